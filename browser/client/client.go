@@ -1,0 +1,69 @@
+// Package client talks to the daemon, and starts it when there is none.
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strings"
+
+	"reel/browser/home"
+	"reel/browser/wire"
+)
+
+// Client calls the daemon of one namespace.
+type Client struct {
+	Namespace string
+	Env       []string // added to this process's environment in every call
+}
+
+// Result is what a command printed, and its exit status.
+type Result struct {
+	Stdout, Stderr string
+	Exit           int
+}
+
+// Run runs a command line such as "click", "@e1". A command that fails is a Result, not an error.
+// Cancelling ctx cancels the command.
+func (c Client) Run(ctx context.Context, args ...string) (Result, error) {
+	var stdout, stderr strings.Builder
+	exit, err := c.Stream(ctx, args, wire.Streams{In: strings.NewReader(""), Out: &stdout, Err: &stderr})
+	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Exit: exit}, err
+}
+
+// Stream is Run with the caller's own streams.
+func (c Client) Stream(ctx context.Context, args []string, streams wire.Streams) (int, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return 0, fmt.Errorf("the current folder is gone: %w", err)
+	}
+	conn, err := c.connect(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	env := append(append(os.Environ(), "AGENT_BROWSER_NAMESPACE="+c.Namespace), c.Env...)
+	exit, err := wire.Relay(conn, wire.Request{Dir: dir, Args: args, Env: env}, streams)
+	if err != nil && ctx.Err() != nil {
+		return 0, ctx.Err()
+	}
+	return exit, err
+}
+
+func (c Client) connect(ctx context.Context) (net.Conn, error) {
+	file, err := wire.Dial(home.Socket(c.Namespace))
+	if errors.Is(err, wire.ErrNoDaemon) {
+		file, err = c.startDaemon(ctx)
+	}
+	if errors.Is(err, wire.ErrSilent) || errors.Is(err, wire.ErrVersion) {
+		return nil, fmt.Errorf("%w; end it with `reel kill` or with Kill all in the workbench", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return net.FileConn(file)
+}

@@ -1,0 +1,65 @@
+// Package home names the places where Reel keeps its data.
+//
+// It joins paths by hand because package early may not import path/filepath.
+package home
+
+import (
+	"os"
+	"strconv"
+)
+
+// Workbench is the name of the session that the workbench shows.
+const Workbench = "workbench"
+
+// Dir is the absolute path of REEL_HOME.
+func Dir() string {
+	dir := os.Getenv("REEL_HOME")
+	if dir == "" {
+		dir = os.Getenv("HOME") + "/.reel"
+	}
+	if dir[0] != '/' {
+		cwd, _ := os.Getwd()
+		dir = cwd + "/" + dir
+	}
+	return dir
+}
+
+// Path is the place of name inside REEL_HOME.
+func Path(name string) string { return Dir() + "/" + name }
+
+// Make creates a private folder inside REEL_HOME and returns its path.
+func Make(name string) (string, error) { return Path(name), os.MkdirAll(Path(name), 0o700) }
+
+// State is the file that holds the workbench session's saved login.
+func State() string { return Path("state.json") }
+
+// Runtime is the folder of one daemon: its lock, log and throw-away profiles.
+func Runtime(namespace string) string {
+	if namespace == "" {
+		return Path("daemon")
+	}
+	return Path("daemon-" + namespace)
+}
+
+// SocketDir is the folder of a daemon's socket: Runtime, unless that is too long for a socket address.
+func SocketDir(namespace string) string {
+	const longestFolder = 90
+	dir := Runtime(namespace)
+	if len(dir) <= longestFolder {
+		return dir
+	}
+	hash := uint64(14695981039346656037) // FNV-1a; hash/fnv is too heavy for package early.
+	for i := range len(dir) {
+		hash = (hash ^ uint64(dir[i])) * 1099511628211
+	}
+	return "/tmp/reel-" + strconv.Itoa(os.Getuid()) + "-" + strconv.FormatUint(hash, 36)
+}
+
+// Socket is the address of a daemon.
+func Socket(namespace string) string { return SocketDir(namespace) + "/socket" }
+
+// Lock is the file that a running daemon holds locked, with its process id inside.
+func Lock(namespace string) string { return Runtime(namespace) + "/lock" }
+
+// Log is the file that takes a daemon's own error output.
+func Log(namespace string) string { return Runtime(namespace) + "/log" }

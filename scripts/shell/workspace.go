@@ -1,0 +1,85 @@
+package shell
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"reel/browser/home"
+)
+
+// workspace is what the shells of one terminal share: a private folder, the environment and the time limit.
+type workspace struct {
+	dir   string
+	env   []string
+	limit time.Duration
+}
+
+func newWorkspace(binary string, extraEnv []string) (*workspace, error) {
+	env := slices.Concat(os.Environ(), extraEnv)
+	limit, err := parseLimit(lookup(env, "AGENT_BROWSER_TIMEOUT"))
+	if err != nil {
+		return nil, err
+	}
+	if binary == "" {
+		if binary, err = os.Executable(); err != nil {
+			return nil, err
+		}
+	}
+	dir, err := os.MkdirTemp("", "reel-terminal-")
+	if err != nil {
+		return nil, err
+	}
+	bin := filepath.Join(dir, "bin")
+	err = errors.Join(os.Mkdir(bin, 0o700),
+		os.Symlink(binary, filepath.Join(bin, "reel")), os.Symlink(binary, filepath.Join(bin, "agent-browser")))
+	if err != nil {
+		_ = os.RemoveAll(dir)
+		return nil, err
+	}
+	// A relative REEL_HOME would mean another place in every script's folder.
+	env = slices.Concat(os.Environ(), []string{"REEL_HOME=" + home.Dir()}, extraEnv, []string{
+		"PATH=" + bin + string(os.PathListSeparator) + lookup(env, "PATH"),
+		"LANG=" + cmp.Or(lookup(env, "LANG"), utf8Locale),
+		"TERM=xterm-256color", "BASH_SILENCE_DEPRECATION_WARNING=1",
+	})
+	return &workspace{dir: dir, env: env, limit: limit}, nil
+}
+
+func (w *workspace) path(name string) string { return filepath.Join(w.dir, name) }
+
+func (w *workspace) write(name, text string) error {
+	return os.WriteFile(w.path(name), []byte(text), 0o600)
+}
+
+func lookup(env []string, name string) string {
+	for _, pair := range slices.Backward(env) {
+		if value, found := strings.CutPrefix(pair, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+func parseLimit(setting string) (time.Duration, error) {
+	const longest = 1e9 // seconds; a Duration holds little more
+	seconds, err := strconv.ParseFloat(cmp.Or(strings.TrimSpace(setting), "60"), 64)
+	if err == nil && seconds > 0 {
+		return time.Duration(min(seconds, longest) * float64(time.Second)), nil
+	}
+	return 0, fmt.Errorf("AGENT_BROWSER_TIMEOUT is %q, but must be a number of seconds above 0", setting)
+}
+
+// quote makes any text one word of bash.
+func quote(text string) string {
+	word, _ := syntax.Quote(text, syntax.LangBash) // It refuses only NUL, which no path holds.
+	return word
+}

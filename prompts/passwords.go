@@ -1,0 +1,160 @@
+package prompts
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// literal is a password written out in a script, between two byte offsets.
+type literal struct {
+	from, to int
+	value    string
+}
+
+var (
+	passwordName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)pass(word|wort|wd|phrase|code)|secret|(^|[^a-z])(pass|pwd?|pin|token|api.?key)([^a-z]|$)|(?-i:[a-z](Pass|Pwd|Token)\b)`)
+	})
+	// A variable such as PASSWORD_FIELD tells where a password goes, which the model needs to know.
+	placeName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(field|selector|input|label|file|path|url)$`)
+	})
+)
+
+// passwordLiterals finds the text that a script types into evident password fields or assigns to evident
+// password variables, in order. The snapshot tells which refs are such fields.
+func passwordLiterals(script, snapshot string) []literal {
+	finder := passwordFinder{snapshot: snapshot, typed: map[string]bool{}}
+	finder.search(script, 0)
+	if len(finder.typed) > 0 { // Their assignments came before it was known what they hold.
+		finder.search(script, 0)
+	}
+	slices.SortFunc(finder.found, func(a, b literal) int { return a.from - b.from })
+	return slices.Compact(finder.found)
+}
+
+type passwordFinder struct {
+	snapshot string
+	typed    map[string]bool // variables that are typed into password fields
+	found    []literal
+}
+
+// search looks through text that starts at an offset of the script, and through code in its comments.
+func (f *passwordFinder) search(text string, offset int) {
+	file, err := parseBash(text)
+	if err != nil {
+		// A broken script is just what people ask for help with.
+		if strings.Contains(strings.TrimSuffix(text, "\n"), "\n") {
+			for line := range strings.Lines(text) {
+				f.search(line, offset)
+				offset += len(line)
+			}
+		}
+		return
+	}
+	for node := range syntax.Preorder(file) {
+		switch node := node.(type) {
+		case *syntax.Comment:
+			f.search(node.Text, offset+int(node.Hash.Offset())+1)
+		case *syntax.Assign:
+			if node.Name != nil && f.isPasswordVariable(node.Name.Value) {
+				f.take(node.Value, offset)
+			}
+		case *syntax.ParamExp:
+			if node.Param != nil && f.isPasswordVariable(node.Param.Value) {
+				f.take(defaultValue(node), offset)
+			}
+		case *syntax.Stmt:
+			f.take(f.typedPassword(node, text), offset)
+		}
+	}
+}
+
+func (f *passwordFinder) isPasswordVariable(name string) bool {
+	return f.typed[name] || name != "PWD" && passwordName().MatchString(name) && !placeName().MatchString(name)
+}
+
+// typedPassword returns the text of `fill FIELD TEXT`, `type FIELD TEXT` or `find ... fill TEXT` if
+// the field, its ref's line in the snapshot or a comment after the command speaks of a password.
+func (f *passwordFinder) typedPassword(statement *syntax.Stmt, text string) *syntax.Word {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	if !ok {
+		return nil
+	}
+	verb := slices.IndexFunc(call.Args, func(word *syntax.Word) bool { return word.Lit() == "fill" || word.Lit() == "type" })
+	if verb < 0 {
+		return nil
+	}
+	typed := verb + 2
+	if slices.ContainsFunc(call.Args[:verb], func(word *syntax.Word) bool { return word.Lit() == "find" }) {
+		typed = verb + 1
+	}
+	if typed >= len(call.Args) {
+		return nil
+	}
+	var about []string
+	for i, word := range call.Args {
+		if i != typed {
+			source := text[word.Pos().Offset():word.End().Offset()]
+			about = append(about, source, f.snapshotLine(strings.Trim(source, `"'`)))
+		}
+	}
+	for _, comment := range statement.Comments {
+		if comment.Pos().After(call.Pos()) {
+			about = append(about, comment.Text)
+		}
+	}
+	if !slices.ContainsFunc(about, passwordName().MatchString) {
+		return nil
+	}
+	return call.Args[typed]
+}
+
+func (f *passwordFinder) snapshotLine(word string) string {
+	if ref, ok := strings.CutPrefix(word, "@"); ok {
+		for line := range strings.Lines(f.snapshot) {
+			if strings.Contains(line, "ref="+ref+"]") || strings.Contains(line, "ref="+ref+",") {
+				return line
+			}
+		}
+	}
+	return ""
+}
+
+// take records a word that holds a password, or else the variables that it is made of.
+func (f *passwordFinder) take(word *syntax.Word, offset int) {
+	if word == nil {
+		return
+	}
+	fixed := true
+	for node := range syntax.Preorder(word) {
+		switch node := node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp:
+			return
+		case *syntax.ParamExp:
+			fixed = false
+			if node.Param != nil {
+				f.typed[node.Param.Value] = true
+			}
+		}
+	}
+	if !fixed {
+		return
+	}
+	if fields, err := expand.Fields(&expand.Config{}, word); err == nil && strings.Join(fields, "") != "" {
+		f.found = append(f.found, literal{offset + int(word.Pos().Offset()), offset + int(word.End().Offset()), strings.Join(fields, " ")})
+	}
+}
+
+func defaultValue(expansion *syntax.ParamExp) *syntax.Word {
+	defaults := []syntax.ParExpOperator{syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull}
+	if expansion.Exp != nil && slices.Contains(defaults, expansion.Exp.Op) {
+		return expansion.Exp.Word
+	}
+	return nil
+}

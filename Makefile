@@ -1,0 +1,50 @@
+# Building and testing need only Go. `check` and `generate` also need Node.js with npm.
+
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)
+NODE_MODULES := static/node_modules/.package-lock.json
+
+export CGO_ENABLED := 0
+
+.PHONY: run build browser test check lint lint-static fresh generate
+
+run: browser
+	./reel serve $(ARGS)
+
+build:
+	go build -trimpath -ldflags '-s -w' -o reel .
+
+browser: build
+	./reel install
+
+test: browser
+	go test ./...
+
+check: lint lint-static fresh
+
+lint: $(GOLANGCI)
+	$(GOLANGCI) run
+
+lint-static: $(NODE_MODULES)
+	cd static && npm run check
+
+# The bundles come before go generate, which builds the binary that embeds them.
+generate: $(NODE_MODULES)
+	go tool templ generate -log-level warn
+	cd static && npm run build
+	go generate ./...
+
+# Compares the files before and after generating, so uncommitted work does not count as stale.
+FINGERPRINT := git ls-files -z --cached --others --exclude-standard | xargs -0 cksum 2>/dev/null | sort -u
+fresh: $(NODE_MODULES)
+	@mkdir -p .tools
+	@$(FINGERPRINT) > .tools/before
+	@$(MAKE) --no-print-directory generate
+	@$(FINGERPRINT) | diff .tools/before - || { echo 'These generated files were stale. Commit them as they are now.'; exit 1; }
+
+$(GOLANGCI):
+	GOBIN='$(CURDIR)/.tools' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	mv .tools/golangci-lint $@
+
+$(NODE_MODULES): static/package-lock.json
+	cd static && npm ci

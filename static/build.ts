@@ -23,7 +23,7 @@ const bundles: Record<string, () => Promise<unknown>> = {
       bundle: true,
       minify: true,
       format: "esm",
-      target: ["chrome120", "firefox121", "safari17.5"],
+      target: ["chrome123", "firefox121", "safari17.5"],
       legalComments: "none",
       metafile: true,
     });

@@ -1,0 +1,33 @@
+import { request } from "../server";
+
+let queue: Promise<unknown> = Promise.resolve();
+let era = 0;
+
+/** Runs a command at once, even while others wait. It gives what the command printed. */
+export function interject(...args: string[]): Promise<string> {
+  return request<string>("POST", "command", { args });
+}
+
+/**
+ * Runs a command after those before it. That keeps their order, and leaves the browser's few
+ * connections to the server free for Stop and Kill all when a page hangs.
+ */
+export function command(...args: string[]): Promise<string> {
+  const asked = era;
+  const result = queue
+    .then(() => (asked === era ? interject(...args) : ""))
+    .catch((error) => (asked === era ? Promise.reject(error) : ""));
+  queue = result.catch(() => {});
+  return result;
+}
+
+/** Forgets the commands that wait, which would open the browser again after the user closed it. */
+export function abandonCommands(): void {
+  era++;
+  queue = Promise.resolve();
+}
+
+/** The arguments that pass on a user's or a page's text, which must never be taken for a flag. */
+export function literal(text: string): string[] {
+  return text.startsWith("-") ? ["--", text] : [text];
+}

@@ -1,0 +1,58 @@
+// Mirrors the messages of browser/live, which ui/viewer.go passes through.
+
+export interface State {
+  status: "closed" | "starting" | "loading" | "ready" | "crashed";
+  url: string;
+  title: string;
+  canBack: boolean;
+  canForward: boolean;
+  tabs: Tab[] | null;
+  dialog: Dialog | null;
+}
+
+export interface Tab {
+  id: string;
+  title: string;
+  url: string;
+  active: boolean;
+}
+
+export interface Dialog {
+  type: string;
+  message: string;
+  defaultPrompt: string;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Row {
+  ref: string;
+  role: string;
+  name: string;
+  context?: string;
+  selector: string;
+}
+
+export interface Update {
+  state?: State;
+  frame?: Size;
+  elements?: { rows: Row[] | null };
+  /** A new watch has begun, which knows nothing of earlier controls. */
+  attached?: true;
+  /** Why the daemon cannot be reached; empty once it can. */
+  trouble?: string;
+}
+
+export interface Input {
+  type: "mousemove" | "mousedown" | "mouseup" | "wheel" | "keydown" | "keyup" | "compose" | "insert";
+  [field: string]: string | number | boolean;
+}
+
+export type Control = { nextFrame: true } | { inspect: boolean } | { highlight: string } | { input: Input };
+
+export type Send = (control: Control) => void;
+
+export const isOpen = (state: State) => state.status === "ready" || state.status === "loading";

@@ -1,0 +1,93 @@
+import { button, byId } from "../dom";
+import { attempt, onClick } from "../notices";
+import { Channel } from "../server";
+import { settings } from "../settings";
+import { command } from "./commands";
+import { showDialog, startDialog } from "./dialog";
+import { Elements } from "./elements";
+import { forwardKeyboard, forwardMouse } from "./input";
+import { type Control, isOpen, type Size, type State, type Update } from "./live";
+import { showNavigation, startNavigation } from "./navigation";
+import { Picture } from "./picture";
+import { startQuickBar } from "./quickbar";
+import { type Status, showStatus } from "./status";
+import { showTabs } from "./tabs";
+
+const noBrowser: State = {
+  status: "closed",
+  url: "",
+  title: "",
+  canBack: false,
+  canForward: false,
+  tabs: [],
+  dialog: null,
+};
+const openDemo = () => command("open", settings.demoUrl);
+
+/** Everything on the screen that shows the browser, fed by one socket. */
+export class BrowserView {
+  private readonly channel = new Channel<Update, Control>();
+  private readonly picture = new Picture(this.channel.send);
+  private readonly elements = new Elements(this.channel.send);
+  private state?: State;
+  private frame: Size = { width: 0, height: 0 };
+  private online = true;
+  private trouble = "";
+  private welcome = settings.firstStart;
+
+  start(): void {
+    startNavigation();
+    startQuickBar();
+    startDialog();
+    forwardMouse(this.picture, (input) => this.channel.send({ input }));
+    forwardKeyboard((input) => this.channel.send({ input }));
+    onClick(button("open-demo"), openDemo);
+    this.draw();
+    this.channel.listen("view", {
+      message: (update) => this.receive(update),
+      bytes: (jpeg) => attempt(() => this.picture.receive(this.frame, jpeg)),
+      connected: (up) => {
+        this.online = up;
+        this.state = undefined;
+        this.draw();
+      },
+    });
+  }
+
+  private receive(update: Update): void {
+    if (update.frame) this.frame = update.frame;
+    if (update.elements) this.elements.show(update.elements.rows ?? []);
+    if (update.attached) {
+      this.picture.restart();
+      this.elements.restart();
+    }
+    if (update.trouble !== undefined) this.trouble = update.trouble;
+    if (update.state) {
+      this.state = update.state;
+      if (this.welcome && update.state.status === "closed") attempt(openDemo);
+      this.welcome = false;
+    }
+    if (update.state || update.trouble !== undefined) this.draw();
+  }
+
+  private status(): Status {
+    if (!this.online) return "offline";
+    return this.trouble ? "unreachable" : (this.state?.status ?? "connecting");
+  }
+
+  private draw(): void {
+    const state = (!this.trouble && this.state) || noBrowser;
+    const open = isOpen(state);
+    if (this.state?.status === "closed") {
+      this.picture.setClosed();
+      this.elements.show([]);
+    }
+    showStatus(this.status(), this.trouble);
+    showNavigation(state);
+    showTabs(state.tabs ?? []);
+    showDialog(state.dialog);
+    this.picture.setOpen(open);
+    this.elements.setOpen(open);
+    byId("quick-bar", HTMLFieldSetElement).disabled = byId("keys", HTMLTextAreaElement).disabled = !open;
+  }
+}

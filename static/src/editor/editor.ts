@@ -1,0 +1,107 @@
+import { button, element, input } from "../dom";
+import { attempt, confirmed, onClick } from "../notices";
+import { request } from "../server";
+import { Ask } from "./ask";
+import { Code, type Cut } from "./code";
+import { Documents } from "./documents";
+import { promptName } from "./files";
+import { startLibrary } from "./library";
+
+/** Mirrors runState in ui/runner.go. */
+export interface RunState {
+  state: "" | "running" | "passed" | "failed" | "stopped" | "timeout";
+  summary: string;
+  name: string;
+}
+
+/** The list of scripts and the editor with its bars. */
+export class Editor {
+  private readonly code = new Code();
+  readonly documents = new Documents(this.code, () => this.draw());
+  private readonly ask = new Ask(this.code, () => this.draw());
+  private readonly nameField = input("script-name");
+  private readonly drawLibrary = startLibrary({
+    open: (name) => this.documents.open(name),
+    play: (name) => this.documents.open(name).then(() => this.run()),
+    rename: (name) => this.documents.open(name).then(() => this.beginRename()),
+    delete: (name) => this.remove(name, `Delete ${name}? This cannot be undone.`, "Delete"),
+  });
+  private lastRun: RunState = { state: "", summary: "", name: "" };
+
+  constructor() {
+    this.code.listen(() => this.draw());
+    onClick(button("new-script"), async () => {
+      await this.documents.create();
+      this.code.moveCursor(this.code.text.length);
+    });
+    onClick(button("run"), () => this.run(this.code.selection));
+    onClick(button("stop"), () => request("POST", "stop"));
+    onClick(button("save"), () => this.documents.save());
+    onClick(button("conflict-mine"), () => this.documents.keepMine());
+    onClick(button("conflict-disk"), () => this.documents.loadTheirs());
+    onClick(button("edit-prompt"), () => this.documents.open(promptName));
+    onClick(button("restore-prompt"), () => this.remove(promptName, "Discard your own system prompt?", "Restore"));
+    this.nameField.addEventListener("blur", () => attempt(() => this.rename()));
+    this.nameField.addEventListener("keydown", (event) => {
+      if (event.key === "Escape") this.nameField.value = this.documents.name;
+      if (event.isComposing || !["Escape", "Enter"].includes(event.key)) return;
+      event.preventDefault();
+      this.code.view.focus();
+    });
+    document.addEventListener("keydown", (event) => this.onShortcut(event));
+  }
+
+  showRun(state: RunState): void {
+    this.lastRun = state;
+    this.draw();
+  }
+
+  private onShortcut(event: KeyboardEvent): void {
+    const target = { s: "save", Enter: "run" }[event.key];
+    if (!target || event.defaultPrevented || event.altKey || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    button(target).click();
+  }
+
+  private async run(selection?: Cut): Promise<void> {
+    const { name } = this.documents;
+    await this.documents.save();
+    await request("POST", "run", { name, selection });
+  }
+
+  private beginRename(): void {
+    this.nameField.focus();
+    this.nameField.setSelectionRange(0, this.nameField.value.replace(/\.sh$/, "").length);
+  }
+
+  private async rename(): Promise<void> {
+    const name = this.nameField.value.trim();
+    if (name && name !== this.documents.name) await this.documents.rename(/\.sh$/i.test(name) ? name : `${name}.sh`);
+    else this.draw();
+  }
+
+  private async remove(name: string, question: string, verb: string): Promise<void> {
+    if (await confirmed(question, verb)) await this.documents.remove(name);
+  }
+
+  private draw(): void {
+    const { name, names, isScript, unsaved, conflict } = this.documents;
+    const running = this.lastRun.state === "running";
+    this.drawLibrary(names, name);
+    this.ask.draw(isScript);
+    if (document.activeElement !== this.nameField) this.nameField.value = name;
+    this.nameField.readOnly = !isScript;
+    element("unsaved").hidden = !unsaved;
+    element("conflict").hidden = !conflict;
+    element("run-label").textContent = this.code.selection ? "Run selected text" : "Run";
+    button("run").hidden = !isScript;
+    button("run").disabled = running || this.ask.reviewing || !isScript;
+    button("stop").disabled = !running;
+    button("restore-prompt").hidden = isScript;
+
+    const result = element("run-state");
+    const summary = running || (this.lastRun.name === name && !unsaved) ? this.lastRun.summary : "";
+    if (result.textContent !== summary) result.textContent = summary;
+    result.dataset.state = this.lastRun.state;
+  }
+}

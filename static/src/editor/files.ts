@@ -1,0 +1,49 @@
+import { Refusal, request } from "../server";
+import { settings } from "../settings";
+
+/** A file's text at one version. The empty version means that there is no such file. */
+export interface File {
+  text: string;
+  version: string;
+}
+
+/** The system prompt opens in the editor like a script, under a name that no script can have. */
+export const promptName = "generate-script.txt";
+
+const pathOf = (name: string) => (name === promptName ? "prompt" : `script?name=${encodeURIComponent(name)}`);
+
+export async function readFile(name: string): Promise<File> {
+  try {
+    return await request<File>("GET", pathOf(name));
+  } catch (error) {
+    if (error instanceof Refusal && error.status === 404) return { text: "", version: "" };
+    throw error;
+  }
+}
+
+/** Replaces the version given, and no other. */
+export async function writeFile(name: string, file: File): Promise<File> {
+  return { text: file.text, version: await request<string>("PUT", pathOf(name), file) };
+}
+
+export const renameFile = (name: string, to: string) => request("PATCH", pathOf(name), { name: to });
+export const deleteFile = (name: string) => request("DELETE", pathOf(name));
+
+const draftPrefix = `draft:${settings.library}:`;
+const lastKey = `last:${settings.library}`;
+
+/** Unsaved text, with the version that it was based on. It outlasts the page. */
+export const drafts = {
+  get: (name: string): File | null => JSON.parse(localStorage.getItem(draftPrefix + name) ?? "null"),
+  set: (name: string, draft: File) => localStorage.setItem(draftPrefix + name, JSON.stringify(draft)),
+  drop: (name: string) => localStorage.removeItem(draftPrefix + name),
+  names: () =>
+    Object.keys(localStorage)
+      .filter((key) => key.startsWith(draftPrefix))
+      .map((key) => key.slice(draftPrefix.length)),
+};
+
+export const lastOpened = {
+  get: () => localStorage.getItem(lastKey),
+  set: (name: string) => localStorage.setItem(lastKey, name),
+};

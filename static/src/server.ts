@@ -1,0 +1,55 @@
+const token = new URLSearchParams(location.search).get("token") ?? "";
+
+/** The server's refusal of a request. */
+export class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export async function request<T = unknown>(method: string, path: string, body?: unknown): Promise<T> {
+  const response = await fetch(`/api/${path}`, {
+    method,
+    headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  }).catch(() => {
+    throw new Error("The workbench server does not answer.");
+  });
+  if (!response.ok) throw new Refusal(response.status, await response.text());
+  return response.json();
+}
+
+export function openSocket(path: string): WebSocket {
+  const socket = new WebSocket(`ws://${location.host}/ws/${path}?token=${encodeURIComponent(token)}`);
+  socket.binaryType = "arraybuffer";
+  return socket;
+}
+
+interface Listener<In> {
+  message(message: In): void;
+  bytes(bytes: ArrayBuffer): void;
+  connected(up: boolean): void;
+}
+
+/** A socket that comes back by itself. What is sent while it is down is dropped. */
+export class Channel<In, Out> {
+  private socket?: WebSocket;
+
+  listen(path: string, listener: Listener<In>): void {
+    this.socket = openSocket(path);
+    this.socket.onopen = () => listener.connected(true);
+    this.socket.onmessage = ({ data }) =>
+      typeof data === "string" ? listener.message(JSON.parse(data)) : listener.bytes(data);
+    this.socket.onclose = () => {
+      listener.connected(false);
+      setTimeout(() => this.listen(path, listener), 1000);
+    };
+  }
+
+  readonly send = (message: Out): void => {
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
+  };
+}

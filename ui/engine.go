@@ -1,0 +1,104 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"reel/browser/client"
+	"reel/browser/home"
+	"reel/browser/live"
+	"reel/browser/wire"
+)
+
+const (
+	reconnectPause = 10 * time.Millisecond
+	retryPause     = time.Second
+	heartbeatPause = 2 * time.Second
+)
+
+// engine is the workbench's line to the daemon.
+type engine struct {
+	namespace string
+}
+
+func (e engine) client(env ...string) client.Client {
+	return client.Client{Namespace: e.namespace, Env: append(env, "AGENT_BROWSER_SESSION="+home.Workbench, "REEL_SOURCE=workbench")}
+}
+
+// run runs a command for the user, and returns what it printed.
+func (e engine) run(ctx context.Context, args ...string) (string, error) {
+	return outcome(e.client().Run(ctx, args...))
+}
+
+// lookUp runs a command that the user did not ask for, and so keeps it out of the log.
+func (e engine) lookUp(ctx context.Context, args ...string) (string, error) {
+	return outcome(e.client("REEL_QUIET=1").Run(ctx, args...))
+}
+
+func outcome(result client.Result, err error) (string, error) {
+	if err == nil && result.Exit != 0 {
+		reason := strings.TrimPrefix(strings.TrimSpace(result.Stderr), "✗ ")
+		err = errors.New(cmp.Or(reason, fmt.Sprintf("The command ended with status %d.", result.Exit)))
+	}
+	return result.Stdout, err
+}
+
+// follower receives a session's updates from one daemon after another.
+type follower struct {
+	attached func(*client.Watcher)
+	update   func(live.Update)
+	detached func()
+	failed   func(error) // no daemon could be reached
+}
+
+// follow watches the workbench's session until ctx ends, starting the next daemon when one ends.
+func (e engine) follow(ctx context.Context, f follower) {
+	for ctx.Err() == nil {
+		pause := time.After(reconnectPause)
+		if err := e.followOne(ctx, f); err != nil {
+			f.failed(err)
+			pause = time.After(retryPause)
+		}
+		select {
+		case <-pause:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (e engine) followOne(ctx context.Context, f follower) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	watcher, err := e.client().Watch(ctx, home.Workbench)
+	if err != nil {
+		return err
+	}
+	f.attached(watcher)
+	defer f.detached()
+	for update, err := watcher.Next(); err == nil; update, err = watcher.Next() {
+		f.update(update)
+	}
+	return nil
+}
+
+// heartbeat keeps reporting whether the daemon hangs, which a quiet watch cannot tell from a quiet page.
+func (e engine) heartbeat(ctx context.Context, report func(error)) {
+	for {
+		select {
+		case <-time.After(heartbeatPause):
+		case <-ctx.Done():
+			return
+		}
+		conn, err := wire.Dial(home.Socket(e.namespace))
+		if err == nil {
+			_ = conn.Close()
+			report(nil)
+		} else if errors.Is(err, wire.ErrSilent) {
+			report(errors.New("press Kill all to end it and start afresh"))
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package ui
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/gofiber/fiber/v2"
+
+	"reel/prompts"
+	"reel/scripts/library"
+)
+
+// file is text at a version. In a save, the version is the one that the edit began with, or empty for a new file.
+type file struct {
+	Text    string `json:"text"`
+	Version string `json:"version"`
+}
+
+func (w *workbench) readScript(c *fiber.Ctx) error {
+	script, err := w.library.Read(c.Query("name"))
+	return reply(c, file{script.Text, script.Version}, err)
+}
+
+func (w *workbench) saveScript(c *fiber.Ctx, edit file) error {
+	script, err := w.library.Save(c.Query("name"), edit.Text, edit.Version)
+	return reply(c, script.Version, err)
+}
+
+func (w *workbench) renameScript(c *fiber.Ctx, to struct{ Name string }) error {
+	name, err := w.library.Rename(c.Query("name"), to.Name)
+	return reply(c, name, err)
+}
+
+func (w *workbench) deleteScript(c *fiber.Ctx) error {
+	return reply(c, nil, w.library.Delete(c.Query("name")))
+}
+
+func currentPrompt() (file, error) {
+	system, err := prompts.ReadSystem()
+	return file{system.Text, fmt.Sprintf("%x", sha256.Sum256([]byte(system.Text)))}, err
+}
+
+func readPrompt(c *fiber.Ctx) error {
+	prompt, err := currentPrompt()
+	return reply(c, prompt, err)
+}
+
+func savePrompt(c *fiber.Ctx, edit file) error {
+	prompt, err := currentPrompt()
+	if err != nil {
+		return err
+	}
+	if prompt.Version != edit.Version {
+		return fmt.Errorf("the system prompt %w", library.ErrChanged)
+	}
+	if err := prompts.SaveSystem(edit.Text); err != nil {
+		return err
+	}
+	prompt, err = currentPrompt()
+	return reply(c, prompt.Version, err)
+}
+
+func resetPrompt(c *fiber.Ctx) error { return reply(c, nil, prompts.ResetSystem()) }

@@ -1,0 +1,107 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/middleware/filesystem"
+
+	"reel/browser/home"
+	"reel/scripts/library"
+	"reel/static"
+	"reel/ui/gate"
+	"reel/ui/views"
+)
+
+const (
+	bodyLimit = 16 << 20
+	// headerLimit leaves room for the cookies of other applications on localhost.
+	headerLimit = 64 << 10
+)
+
+// routes builds the server. What its handlers start ends with ctx.
+func (w *workbench) routes(ctx context.Context, entrance *gate.Gate) *fiber.App {
+	app := fiber.New(fiber.Config{
+		CaseSensitive: true, StrictRouting: true, Immutable: true, DisableStartupMessage: true,
+		BodyLimit: bodyLimit, ReadBufferSize: headerLimit, ErrorHandler: sendError,
+	})
+	app.Use(entrance.Check, func(c *fiber.Ctx) error {
+		c.SetUserContext(ctx)
+		return c.Next()
+	})
+	app.Get("/", func(c *fiber.Ctx) error {
+		settings := views.Settings{Library: w.library.Dir(), DemoURL: w.shop.URL, FirstStart: w.firstStart.Swap(false)}
+		return views.Page(entrance.Token(), settings).Render(ctx, c.Type("html", "utf-8"))
+	})
+	app.Use("/static", filesystem.New(filesystem.Config{Root: http.FS(static.Files)}))
+
+	app.Get("/ws/view", socketHandler(ctx, w.serveView))
+	app.Get("/ws/desk", socketHandler(ctx, w.serveDesk))
+	app.Get("/ws/ask", socketHandler(ctx, w.serveAsk))
+
+	app.Post("/api/command", withBody(w.command))
+	app.Post("/api/save-session", w.saveSession)
+	app.Post("/api/kill-all", w.killAll)
+	app.Post("/api/run", withBody(w.run))
+	app.Post("/api/stop", w.stop)
+	app.Get("/api/script", w.readScript)
+	app.Put("/api/script", withBody(w.saveScript))
+	app.Patch("/api/script", withBody(w.renameScript))
+	app.Delete("/api/script", w.deleteScript)
+	app.Get("/api/prompt", readPrompt)
+	app.Put("/api/prompt", withBody(savePrompt))
+	app.Delete("/api/prompt", resetPrompt)
+	app.Get("/api/model", describeModel)
+	return app
+}
+
+// withBody decodes a request's JSON for a handler.
+func withBody[T any](handle func(*fiber.Ctx, T) error) fiber.Handler {
+	return func(c *fiber.Ctx) error {
+		var body T
+		if err := c.App().Config().JSONDecoder(c.Body(), &body); err != nil {
+			return fiber.NewError(fiber.StatusBadRequest, "The request is not the JSON expected: "+err.Error())
+		}
+		return handle(c, body)
+	}
+}
+
+// reply answers with a value unless there is an error.
+func reply(c *fiber.Ctx, value any, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.JSON(value)
+}
+
+// sendError answers in plain text, which the front end shows as it is.
+func sendError(c *fiber.Ctx, err error) error {
+	status := fiber.StatusUnprocessableEntity
+	if known, ok := errors.AsType[*fiber.Error](err); ok {
+		status = known.Code
+	} else if errors.Is(err, library.ErrNotFound) {
+		status = fiber.StatusNotFound
+	} else if errors.Is(err, library.ErrChanged) || errors.Is(err, library.ErrExists) {
+		status = fiber.StatusConflict
+	}
+	return c.Status(status).Type("txt", "utf-8").SendString(err.Error())
+}
+
+func (w *workbench) command(c *fiber.Ctx, body struct{ Args []string }) error {
+	output, err := w.engine.run(c.UserContext(), body.Args...)
+	return reply(c, output, err)
+}
+
+func (w *workbench) saveSession(c *fiber.Ctx) error {
+	output, err := w.engine.run(c.UserContext(), "state", "save", home.State())
+	return reply(c, output, err)
+}
+
+// killAll waits for the script to end first, since its next line would start a new daemon.
+func (w *workbench) killAll(c *fiber.Ctx) error {
+	w.terminal.Stop()
+	w.runner.stop()
+	return reply(c, nil, w.engine.client().KillAll())
+}

@@ -29,6 +29,9 @@ linters:
     funlen:
       lines: 80
       statements: 50
+    gocritic:
+      disabled-checks:
+        - mapKey # Tables of test inputs have spaces on purpose.
     gocognit:
       min-complexity: 30
     nolintlint:

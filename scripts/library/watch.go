@@ -57,7 +57,7 @@ func awaitChange(ctx context.Context, watcher *fsnotify.Watcher, longest time.Du
 				settled = time.After(settle)
 			}
 			continue
-		case <-watcher.Errors:
+		case <-watcher.Errors: //nolint:errcheck // Whatever was lost, the next scan makes up for it.
 		case <-settled:
 		case <-timeout:
 		case <-ctx.Done():

@@ -13,7 +13,7 @@ set -o emacs +H
 shopt -s extglob
 trap 'echo "The shell has ended. Press a key for a new one."' EXIT
 
-alias run-selection='__reel__selecting=1; ( __reel_begin; . "$__reel__dir/selection.bash" )'
+alias run-selection='__reel__selecting=1; ( __reel_begin; . ./selection.bash )'
 
 __reel_report() {
   printf '%s%s\a' "$__reel__report" "$1" >/dev/tty
@@ -32,6 +32,8 @@ __reel_begin() {
     builtin trap "$@" || return
     [ "$BASH_SUBSHELL" != "$__reel__level" ] || builtin trap __reel_save EXIT
   }
+  # Read as ./NAME, a selection finds the script's folder in BASH_SOURCE once it has moved there.
+  cd -- "$__reel__dir" || exit
   __reel_report began
 }
 

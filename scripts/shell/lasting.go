@@ -41,7 +41,14 @@ func startLastingShell(space *workspace, dir string, size pty.Winsize, screen *s
 	shell.process, err = launch{
 		args: []string{"--noprofile", "--rcfile", space.path("lasting.bash"), "-i"},
 		env:  slices.Concat(space.env, []string{"__reel__dir=" + space.dir, "__reel__start=" + dir}),
-		dir:  space.dir, size: size, screen: screen, report: shell.hear,
+		dir:  space.dir, size: size, report: shell.hear,
+		show: func(output []byte) {
+			if shell.listener.Load() == nil {
+				screen.showAside(output)
+			} else {
+				screen.show(output)
+			}
+		},
 	}.start()
 	if err != nil {
 		return nil, err

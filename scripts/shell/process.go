@@ -26,7 +26,7 @@ type launch struct {
 	args, env []string
 	dir       string
 	size      pty.Winsize
-	screen    *screen
+	show      func(output []byte)
 	report    func(message string)
 }
 
@@ -47,7 +47,7 @@ func (l launch) start() (*process, error) {
 	if p.pty, err = withDeadlines(blocking); err != nil {
 		return nil, errors.Join(err, cmd.Process.Kill())
 	}
-	go p.read(&reports{opening: []byte(opening), show: l.screen.show, report: l.report})
+	go p.read(&reports{opening: []byte(opening), show: l.show, report: l.report})
 	return p, nil
 }
 

@@ -10,7 +10,10 @@ import (
 	"unicode"
 )
 
-const tailSize = 4 << 10
+const (
+	tailSize = 4 << 10
+	cutLine  = "\x00" // starts a tail whose first line has lost its beginning
+)
 
 // Colours of the terminal's own lines.
 const (
@@ -28,10 +31,15 @@ type screen struct {
 	tail    []byte
 }
 
+// showAside shows output that is no run's.
+func (s *screen) showAside(data []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.write(data)
+}
+
+// show shows a run's output.
 func (s *screen) show(data []byte) {
-	if len(data) == 0 {
-		return
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.write(data)
@@ -44,10 +52,10 @@ func (s *screen) show(data []byte) {
 	}
 }
 
-// cutLine starts a tail whose first line has lost its beginning.
-const cutLine = "\x00"
-
 func (s *screen) write(data []byte) {
+	if len(data) == 0 {
+		return
+	}
 	_, _ = s.out.Write(data) // A screen that nobody watches must not fail a run.
 	last := data[len(data)-1]
 	s.midLine = last != '\n' && last != '\r'
@@ -61,11 +69,6 @@ func (s *screen) say(colour, text string) {
 		s.write([]byte("\r\n"))
 	}
 	s.write(fmt.Appendf(nil, "\x1b[0;%sm%s\x1b[0m\r\n", colour, plainText(text)))
-}
-
-func (s *screen) openRun(title string) {
-	s.say(bold, "▶ "+title)
-	s.takeTail()
 }
 
 func (s *screen) closeRun(title string, result Result) Result {

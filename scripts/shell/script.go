@@ -39,7 +39,7 @@ func (t *Terminal) RunScript(ctx context.Context, path string) (Result, error) {
 	defer os.RemoveAll(copyDir)
 
 	name, started := filepath.Base(path), time.Now()
-	t.screen.openRun(name)
+	t.screen.say(bold, "▶ "+name)
 	defer t.showPrompt()
 	bash, status, err := t.startScript(copyDir, name)
 	if err != nil {
@@ -100,7 +100,7 @@ func (t *Terminal) startScript(dir, name string) (*process, <-chan int, error) {
 	status := make(chan int, 1)
 	bash, err := launch{
 		args: []string{"-c", supervisor, "reel", "./" + name},
-		env:  t.workspace.env, dir: dir, size: t.size, screen: t.screen,
+		env:  t.workspace.env, dir: dir, size: t.size, show: t.screen.show,
 		report: func(message string) {
 			exit, _ := strconv.Atoi(message)
 			status <- exit

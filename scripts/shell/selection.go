@@ -63,7 +63,7 @@ func (t *Terminal) RunSelection(ctx context.Context, selection Selection) (Resul
 
 	select {
 	case result := <-finished:
-		if ctx.Err() != nil {
+		if result.Outcome == Stopped || result.Outcome == TimedOut {
 			itsProcesses.end()
 		}
 		return result, nil
@@ -101,9 +101,8 @@ func (t *Terminal) stage(selection Selection) (warning string, err error) {
 	}
 	before, text := library.Clean(selection.Before), library.Clean(selection.Text)
 	above, warning := definitionsAbove(before+text+library.Clean(selection.After), len(before))
-	lead := enter(folder) + ". " + quote(t.workspace.path("above.bash")) + "; "
 	padding := strings.Repeat("\n", strings.Count(before, "\n"))
 	return warning, errors.Join(
-		t.workspace.write("above.bash", above+":\n"),
-		t.workspace.write("selection.bash", lead+padding+text+"\n"))
+		t.workspace.write("above.bash", enter(folder)+above),
+		t.workspace.write("selection.bash", ". ./above.bash; "+padding+text+"\n"))
 }

@@ -91,6 +91,9 @@ func readReply(next func() ([]byte, error), grown func(string)) (string, error) 
 		if err != nil {
 			return "", err
 		}
+		if data == nil { // The library drops an error of a shape that it does not know.
+			return "", errors.New("it reported an error in the middle of its reply")
+		}
 		var part chunk
 		if json.Unmarshal(data, &part) != nil || part.Error != nil || part.Groq.Error != nil {
 			return "", fmt.Errorf("it sent %s", data)

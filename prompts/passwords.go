@@ -3,6 +3,7 @@ package prompts
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -30,8 +31,9 @@ var (
 // password variables, in order. The snapshot tells which refs are such fields.
 func passwordLiterals(script, snapshot string) []literal {
 	finder := passwordFinder{snapshot: snapshot, typed: map[string]bool{}}
-	finder.search(script, 0)
-	if len(finder.typed) > 0 { // Their assignments came before it was known what they hold.
+	// A variable is often assigned before the line that shows it to hold a password.
+	for known := -1; len(finder.typed) > known; {
+		known = len(finder.typed)
 		finder.search(script, 0)
 	}
 	slices.SortFunc(finder.found, func(a, b literal) int { return a.from - b.from })
@@ -40,7 +42,8 @@ func passwordLiterals(script, snapshot string) []literal {
 
 type passwordFinder struct {
 	snapshot string
-	typed    map[string]bool // variables that are typed into password fields
+	typed    map[string]bool // variables and functions' arguments that end up as passwords
+	function string          // the one last entered
 	found    []literal
 }
 
@@ -58,25 +61,39 @@ func (f *passwordFinder) search(text string, offset int) {
 		return
 	}
 	for node := range syntax.Preorder(file) {
-		switch node := node.(type) {
-		case *syntax.Comment:
-			f.search(node.Text, offset+int(node.Hash.Offset())+1)
-		case *syntax.Assign:
-			if node.Name != nil && f.isPasswordVariable(node.Name.Value) {
-				f.take(node.Value, offset)
-			}
-		case *syntax.ParamExp:
-			if node.Param != nil && f.isPasswordVariable(node.Param.Value) {
-				f.take(defaultValue(node), offset)
-			}
-		case *syntax.Stmt:
-			f.take(f.typedPassword(node, text), offset)
+		f.inspect(node, text, offset)
+	}
+}
+
+func (f *passwordFinder) inspect(node syntax.Node, text string, offset int) {
+	switch node := node.(type) {
+	case *syntax.Comment:
+		f.search(node.Text, offset+int(node.Hash.Offset())+1)
+	case *syntax.Assign:
+		if node.Name != nil && f.isPasswordVariable(node.Name.Value) {
+			f.take(node.Value, offset)
 		}
+	case *syntax.ParamExp:
+		if node.Param != nil && f.isPasswordVariable(node.Param.Value) {
+			f.take(defaultValue(node), offset)
+		}
+	case *syntax.FuncDecl:
+		if node.Name != nil {
+			f.function = node.Name.Value
+		}
+	case *syntax.CallExpr:
+		for i, word := range node.Args {
+			if f.typed[node.Args[0].Lit()+" "+strconv.Itoa(i)] {
+				f.take(word, offset)
+			}
+		}
+	case *syntax.Stmt:
+		f.take(f.typedPassword(node, text), offset)
 	}
 }
 
 func (f *passwordFinder) isPasswordVariable(name string) bool {
-	return f.typed[name] || name != "PWD" && passwordName().MatchString(name) && !placeName().MatchString(name)
+	return f.typed[f.qualified(name)] || name != "PWD" && passwordName().MatchString(name) && !placeName().MatchString(name)
 }
 
 // typedPassword returns the text of `fill FIELD TEXT`, `type FIELD TEXT` or `find ... fill TEXT` if
@@ -126,29 +143,53 @@ func (f *passwordFinder) snapshotLine(word string) string {
 	return ""
 }
 
-// take records a word that holds a password, or else the variables that it is made of.
+// take records a word that holds a password: whole if it is all text, else its text and its variables.
 func (f *passwordFinder) take(word *syntax.Word, offset int) {
-	if word == nil {
-		return
+	if word != nil && !f.takeText(word, word, offset) {
+		f.takeParts(word.Parts, false, offset)
 	}
-	fixed := true
-	for node := range syntax.Preorder(word) {
-		switch node := node.(type) {
-		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp:
-			return
+}
+
+func (f *passwordFinder) takeParts(parts []syntax.WordPart, quoted bool, offset int) {
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.DblQuoted:
+			f.takeParts(part.Parts, true, offset)
 		case *syntax.ParamExp:
-			fixed = false
-			if node.Param != nil {
-				f.typed[node.Param.Value] = true
+			if part.Param != nil {
+				f.typed[f.qualified(part.Param.Value)] = true
 			}
+		default:
+			reading := part
+			if quoted {
+				reading = &syntax.DblQuoted{Parts: []syntax.WordPart{part}}
+			}
+			f.takeText(part, &syntax.Word{Parts: []syntax.WordPart{reading}}, offset)
 		}
 	}
-	if !fixed {
-		return
+}
+
+// takeText records the text that word stands for at a place, unless it takes an expansion to know it.
+func (f *passwordFinder) takeText(place syntax.Node, word *syntax.Word, offset int) bool {
+	for node := range syntax.Preorder(word) {
+		switch node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp, *syntax.ParamExp:
+			return false
+		}
 	}
 	if fields, err := expand.Fields(&expand.Config{}, word); err == nil && strings.Join(fields, "") != "" {
-		f.found = append(f.found, literal{offset + int(word.Pos().Offset()), offset + int(word.End().Offset()), strings.Join(fields, " ")})
+		from, to := int(place.Pos().Offset()), int(place.End().Offset())
+		f.found = append(f.found, literal{offset + from, offset + to, strings.Join(fields, " ")})
 	}
+	return true
+}
+
+// qualified tells one function's $1 from another's.
+func (f *passwordFinder) qualified(variable string) string {
+	if syntax.ValidName(variable) {
+		return variable
+	}
+	return f.function + " " + variable
 }
 
 func defaultValue(expansion *syntax.ParamExp) *syntax.Word {

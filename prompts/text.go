@@ -85,7 +85,7 @@ func closingFence(lines []string) int {
 	first := len(lines)
 	for i, line := range lines {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, fence) && strings.Trim(line, "`") == "" {
-			if _, err := parseBash(strings.Join(lines[:i], "\n") + "\n"); err == nil {
+			if _, err := parseBash("{ :\n" + strings.Join(lines[:i], "\n") + "\n}"); err == nil {
 				return i
 			}
 			first = min(first, i)

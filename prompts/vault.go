@@ -130,6 +130,8 @@ func quotingAt(file *syntax.File, offset uint) func(string) string {
 			}
 		case *syntax.DblQuoted:
 			quoting = inDoubleQuotes
+		case *syntax.ParamExp:
+			quoting = func(value string) string { return `"` + inDoubleQuotes(value) + `"` }
 		case *syntax.CmdSubst:
 			quoting = asWord
 		}

@@ -143,12 +143,16 @@ func (j *job) message() string {
 // proposal is the whole script with code in place of the target.
 func (j *job) proposal(code string) string {
 	// Small models tend to repeat the whole script around the lines that they were asked for.
-	if rest, ok := strings.CutPrefix(code, j.before); ok {
-		if middle, ok := strings.CutSuffix(rest, strings.TrimRight(j.after, "\n")+"\n"); ok && strings.TrimSpace(j.after) != "" {
-			code = middle
-		} else if strings.TrimSpace(j.after) == "" {
-			code = rest
-		}
+	// One line in common may be meant.
+	after := strings.TrimRight(j.after, "\n")
+	middle, starts := strings.CutPrefix(code, j.before)
+	ends := true
+	if after != "" {
+		after += "\n"
+		middle, ends = strings.CutSuffix(middle, after)
+	}
+	if starts && ends && (strings.Count(j.before+after, "\n") > 1 || strings.HasPrefix(j.before, "#!")) {
+		code = middle
 	}
 	return j.vault.restore(j.before + code + j.after)
 }

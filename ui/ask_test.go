@@ -134,7 +134,9 @@ func TestModelSettingsAndSystemPrompt(t *testing.T) {
 	s.must(os.WriteFile(filepath.Join(s.home.Dir, "config.json"), []byte(config), 0o600))
 
 	s.press("Edit the system prompt")
-	s.shows(s.source, "bash")
+	s.equals(s.value("Script name"), "generate-script.txt")
+	builtIn := s.text("#code .cm-line:first-child")
+	firstLine := builtIn()
 	s.fill("Source", "Write tersely.")
 	s.press("Save")
 	s.equals(fileText(s.home.Dir, "generate-script.txt"), "Write tersely.")
@@ -148,5 +150,5 @@ func TestModelSettingsAndSystemPrompt(t *testing.T) {
 	s.press("Restore default")
 	s.press("Restore")
 	s.equals(fileText(s.home.Dir, "generate-script.txt"), noFile)
-	s.shows(s.source, "bash")
+	s.equals(builtIn, firstLine)
 }

@@ -57,7 +57,7 @@ func (s *screen) load() {
 func (s *screen) find(role, name string) (found *rod.Element) {
 	s.Helper()
 	s.equals(func() string {
-		query := proto.AccessibilityQueryAXTree{ObjectID: s.page.MustElement("body").Object.ObjectID, Role: role, AccessibleName: name}
+		query := proto.AccessibilityQueryAXTree{ObjectID: s.page.MustEvaluate(rod.Eval("() => document").ByObject()).ObjectID, Role: role, AccessibleName: name}
 		result, err := query.Call(s.page)
 		s.must(err)
 		for _, node := range result.Nodes {
@@ -95,7 +95,7 @@ func (s *screen) shortcut(modifier, key input.Key) {
 // fill replaces the text of a text box, the editor's included.
 func (s *screen) fill(name, text string) {
 	s.Helper()
-	s.click(s.find("textbox", name))
+	s.find("textbox", name).MustFocus()
 	s.shortcut(input.ControlLeft, input.KeyA)
 	s.page.MustInsertText(text)
 }
@@ -149,7 +149,7 @@ func (s *screen) run(script string) {
 
 // selectLines selects whole lines of the editor, counted from 1.
 func (s *screen) selectLines(first, last int) {
-	s.click(s.find("textbox", "Source"))
+	s.find("textbox", "Source").MustFocus()
 	s.shortcut(input.ControlLeft, input.Home)
 	for line := 1; line <= last; line++ {
 		if line < first {

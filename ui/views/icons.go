@@ -1,3 +1,4 @@
+// Package views holds the workbench's HTML. The code in static/src finds its parts by id.
 package views
 
 // icons are stroked paths on a 16 by 16 grid.
@@ -10,7 +11,7 @@ var icons = map[string]string{
 	"save":     "M2.5 2.5H11L13.5 5v8.5h-11zM5 13.5V9h6v4.5M5.5 2.5v3h4",
 	"power":    "M8 2v5.5M4.7 4.2a5.2 5.2 0 1 0 6.6 0",
 	"kill":     "M5.5 2h5L14 5.5v5L10.5 14h-5L2 10.5v-5zM6 6l4 4M10 6l-4 4",
-	"theme":    "M8 2.2a5.8 5.8 0 1 0 0 11.6A5.8 5.8 0 0 0 8 2.2v11.6M8 5.2h4.8M8 8h5.8M8 10.8h4.8",
+	"theme":    "M13.5 9.7A5.8 5.8 0 1 1 6.3 2.5a5.2 5.2 0 0 0 7.2 7.2z",
 	"plus":     "M8 3v10M3 8h10",
 	"play":     "M4.5 2.8 12.8 8l-8.3 5.2z",
 	"stop":     "M4 4h8v8H4z",

@@ -106,6 +106,8 @@ func (p *process) close() {
 		if !p.hasEnded() {
 			_ = unix.Kill(p.pid, unix.SIGKILL)
 		}
+		<-p.exited
+		crowd(p.children).end() // It may have been starting one.
 		// A process that left the session may hold the terminal open for ever.
 		select {
 		case <-p.drained:
@@ -113,6 +115,5 @@ func (p *process) close() {
 		}
 		_ = p.pty.Close()
 		<-p.drained
-		<-p.exited
 	})
 }

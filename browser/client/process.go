@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -56,7 +58,9 @@ func (c Client) spawn(ctx context.Context) error {
 
 	daemon := exec.Command(self, "daemon")
 	daemon.Dir, daemon.Stdout, daemon.Stderr = "/", signal, log
-	daemon.Env = append(os.Environ(), "REEL_HOME="+home.Dir(), "AGENT_BROWSER_NAMESPACE="+c.Namespace)
+	// Each call brings its own settings; those of the first must not linger here.
+	daemon.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "AGENT_BROWSER_") })
+	daemon.Env = append(daemon.Env, "REEL_HOME="+home.Dir(), "AGENT_BROWSER_NAMESPACE="+c.Namespace, "AGENT_BROWSER_JSON=false")
 	daemon.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	err = daemon.Start()
 	_ = signal.Close()

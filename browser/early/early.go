@@ -25,7 +25,7 @@ func init() {
 	if err != nil {
 		return
 	}
-	request := wire.Request{Dir: dir, Args: os.Args[1:], Env: os.Environ()}
+	request := wire.Request{Dir: dir, Args: os.Args[1:], Env: append(os.Environ(), wire.Terminal())}
 	status, err := wire.Relay(conn, request, wire.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
 	if errors.Is(err, wire.ErrNotMine) {
 		_ = conn.Close()

@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"io"
+	"os"
 	"strconv"
 )
 
@@ -95,4 +96,15 @@ func Relay(conn io.ReadWriter, request Request, streams Streams) (int, error) {
 			return 0, err
 		}
 	}
+}
+
+// TerminalVariable is set in a request whose output a person reads, where page text must not act as escape sequences.
+const TerminalVariable = "REEL_TERMINAL"
+
+// Terminal is the entry for TerminalVariable that describes this process.
+func Terminal() string {
+	if info, err := os.Stdout.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
+		return TerminalVariable + "=1"
+	}
+	return TerminalVariable + "="
 }

@@ -1,0 +1,179 @@
+package chromium
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"reel/browser/devtools"
+)
+
+// Options are the settings that belong to a whole browser process.
+type Options struct {
+	Executable      string
+	Profile         string // empty for one that is thrown away
+	Headed          bool
+	ShowScrollbars  bool
+	AllowFileAccess bool
+	Extensions      []string
+	Args            []string
+}
+
+// Process is a browser that Reel started. It stays in the daemon's process group, and exits when its pipe closes.
+type Process struct {
+	Conn *devtools.Conn
+
+	process *os.Process
+	exited  chan struct{}
+	dir     string
+	keeps   bool // whether it has a profile to write out
+}
+
+// Services that call home or ask questions, and caches that hide navigations from the protocol.
+var (
+	quietFlags = []string{
+		"--no-first-run", "--no-default-browser-check", "--disable-quic", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--disable-default-apps", "--disable-breakpad",
+		"--disable-client-side-phishing-detection", "--disable-component-extensions-with-background-pages",
+		"--disable-field-trial-config", "--disable-search-engine-choice-screen", "--disable-hang-monitor",
+		"--disable-prompt-on-repost", "--metrics-recording-only", "--no-service-autorun", "--password-store=basic",
+		"--use-mock-keychain", "--disable-back-forward-cache", "--disable-popup-blocking",
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding", "--disable-ipc-flooding-protection", "--allow-pre-commit-input",
+		"--force-color-profile=srgb", "--disable-dev-shm-usage",
+	}
+	disabledFeatures = []string{
+		"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication", "PaintHolding", "Prerender2",
+		"HttpsUpgrades", "NetworkTimeServiceQuerying", "DisableLoadExtensionCommandLineSwitch",
+	}
+)
+
+func (o Options) flags(profile string) []string {
+	flags := append(slices.Clone(quietFlags), "--remote-debugging-pipe", "--no-startup-window", "--user-data-dir="+profile)
+	add := func(when bool, more ...string) {
+		if when {
+			flags = append(flags, more...)
+		}
+	}
+	add(!o.Headed, "--headless", "--mute-audio",
+		// With no mouse attached, pages would otherwise get their touch layout and no hover styles.
+		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	add(!o.Headed && !o.ShowScrollbars, "--hide-scrollbars")
+	add(o.AllowFileAccess, "--allow-file-access-from-files")
+	add(len(o.Extensions) == 0, "--disable-extensions")
+	add(len(o.Extensions) > 0, "--load-extension="+strings.Join(o.Extensions, ","))
+	add(os.Geteuid() == 0, "--no-sandbox") // Chromium refuses its sandbox to root.
+
+	// Only the last --disable-features counts, so the user's joins ours.
+	features := slices.Clone(disabledFeatures)
+	for _, arg := range o.Args {
+		if list, ok := strings.CutPrefix(arg, "--disable-features="); ok {
+			features = append(features, list)
+		} else {
+			flags = append(flags, arg)
+		}
+	}
+	return append(flags, "--disable-features="+strings.Join(features, ","))
+}
+
+// Launch starts a browser with no tab. Its temporary files go in a new folder under scratch.
+func Launch(ctx context.Context, options Options, env []string, scratch string) (*Process, error) {
+	dir, err := os.MkdirTemp(scratch, "browser")
+	if err != nil {
+		return nil, err
+	}
+	p, err := start(options, env, dir)
+	if err != nil {
+		_ = os.RemoveAll(dir)
+		return nil, fmt.Errorf("cannot start %s: %w", options.Executable, err)
+	}
+	if err = p.Conn.Browser.Call(ctx, proto.BrowserGetVersion{}, nil); err == nil {
+		return p, nil
+	}
+	said := lastLines(filepath.Join(dir, "output"))
+	p.keeps = false
+	p.Close()
+	if errors.Is(err, devtools.ErrBrowserGone) {
+		err = errors.New("it exited")
+	}
+	return nil, fmt.Errorf("%s did not start as a browser: %w%s", options.Executable, err, said)
+}
+
+func start(options Options, env []string, dir string) (*Process, error) {
+	profile := options.Profile
+	if profile == "" {
+		profile = filepath.Join(dir, "profile")
+	}
+	if err := os.MkdirAll(profile, 0o700); err != nil {
+		return nil, err
+	}
+	output, err := os.Create(filepath.Join(dir, "output"))
+	if err != nil {
+		return nil, err
+	}
+	defer output.Close()
+	theirIn, ourOut, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirIn.Close()
+	ourIn, theirOut, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, ourOut.Close())
+	}
+	defer theirOut.Close()
+	pipe := devtools.NewPipe(ourIn, ourOut)
+
+	cmd := exec.Command(options.Executable, options.flags(profile)...)
+	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = env, output, output, []*os.File{theirIn, theirOut}
+	if err := cmd.Start(); err != nil {
+		return nil, errors.Join(err, pipe.Close())
+	}
+	p := &Process{Conn: devtools.Open(pipe), process: cmd.Process, dir: dir, exited: make(chan struct{}), keeps: options.Profile != ""}
+	go func() {
+		_ = cmd.Wait()
+		p.Conn.Close()
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// Close ends the browser, giving it time to write its profile if that is kept.
+func (p *Process) Close() {
+	if p.keeps {
+		p.Conn.Browser.Start(proto.BrowserClose{})
+		select {
+		case <-p.exited:
+		case <-time.After(5 * time.Second):
+		}
+	}
+	_ = p.process.Kill()
+	<-p.exited
+	// A killed browser leaves the folder of its socket in the system's temporary folder.
+	if socket, err := os.Readlink(filepath.Join(p.dir, "profile", "SingletonSocket")); err == nil {
+		for _, name := range []string{"SingletonSocket", "SingletonCookie", ""} {
+			_ = os.Remove(filepath.Join(filepath.Dir(socket), name))
+		}
+	}
+	_ = os.RemoveAll(p.dir)
+}
+
+func lastLines(path string) string {
+	output, _ := os.ReadFile(path)
+	lines := slices.DeleteFunc(strings.Split(string(output), "\n"), func(line string) bool {
+		return line == "" || strings.Contains(line, "dbus")
+	})
+	said := ""
+	for _, line := range lines[max(0, len(lines)-5):] {
+		said += "\n  " + line
+	}
+	return said
+}

@@ -1,0 +1,81 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"reel/browser/page"
+	"reel/browser/secret"
+	"reel/browser/session"
+	"reel/browser/wire"
+)
+
+// Call is one run of a command, with all that its caller brought along.
+type Call struct {
+	Dir      string
+	Env      []string
+	Streams  wire.Streams
+	Table    *Table
+	Settings Settings
+
+	Sessions *session.Manager // nil for a command that needs Nothing
+	Session  *session.Session // set unless the command needs only the Daemon
+	Page     *page.Page       // the current tab when the command began
+
+	// Nested runs another command line as part of this call.
+	Nested func(ctx context.Context, words []string) Outcome
+
+	warnings []string
+	revealed bool
+}
+
+// Run calls the handler of the line's command.
+func (c *Call) Run(ctx context.Context, line *Line) (Result, error) {
+	return line.Command.run(ctx, c, line.arguments.Interface())
+}
+
+// Getenv reads the caller's environment.
+func (c *Call) Getenv(name string) string {
+	for _, entry := range slices.Backward(c.Env) {
+		if len(entry) > len(name) && entry[len(name)] == '=' && strings.HasPrefix(entry, name) {
+			return entry[len(name)+1:]
+		}
+	}
+	return ""
+}
+
+// Path makes a path of the caller's absolute. An empty one stays empty.
+func (c *Call) Path(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return filepath.Join(c.Getenv("HOME"), rest)
+	}
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(c.Dir, path)
+}
+
+// Warn adds a remark that does not fail the command.
+func (c *Call) Warn(format string, args ...any) {
+	c.warnings = append(c.warnings, fmt.Sprintf(format, args...))
+}
+
+// Typed wraps a secret argument, which events show only if the page takes it as no password.
+func (c *Call) Typed(text string) page.Typed { return page.Typed{Text: text, Reveal: c.Reveal} }
+
+// Reveal lets events show the command's secret arguments.
+func (c *Call) Reveal() { c.revealed = true }
+
+// Shown is the command line as events may show it.
+func (c *Call) Shown(line *Line) []string {
+	words := slices.Clone(line.Words)
+	for at, isSecret := range line.secret {
+		if isSecret && (!c.revealed || !slices.Contains(line.positionals, at)) {
+			words[at] = secret.Hidden
+		}
+	}
+	return words
+}

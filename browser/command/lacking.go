@@ -1,0 +1,39 @@
+package command
+
+import (
+	"slices"
+	"strings"
+)
+
+// lackingSettings are those of agent-browser that Reel refuses by name, since ignoring them would change what a script does.
+var lackingSettings = []struct{ names, harmless, reason string }{
+	{"provider ios-device ios-udid device", "", "it drives Chromium on this machine, or through --cdp"},
+	{"engine", "chrome", "it drives only Chromium"},
+	{"enable", "", "it has no React tools"},
+	{"plugins", "", "it has no plugins"},
+	{"webgpu", "", "pass Chromium's own flags with --args"},
+	{"ca-cert no-ca-cert use-system-ca", "", "add the certificate to the system, or use --ignore-https-errors"},
+	{"model verbose quiet", "", "they belong to agent-browser's chat"},
+	{"stream-port", "", "the workbench shows sessions live"},
+	{"input-mode", "instant", "add --human to a click, drag or mouse move"},
+	{"allowed-domains action-policy confirm-actions confirm-interactive content-boundaries max-output encryption-key", "",
+		"it does not enforce this guard, and will not run as if it did"},
+}
+
+// lackingSetting recognises a name however flags, variables and config files spell it.
+func lackingSetting(name, value string) (reason string, lacking bool) {
+	plain := strings.NewReplacer("-", "", "_", "").Replace
+	for _, group := range lackingSettings {
+		if slices.Contains(strings.Fields(plain(group.names)), strings.ToLower(plain(name))) {
+			return group.reason, !slices.Contains([]string{"", "0", "false", "[]", group.harmless}, value)
+		}
+	}
+	return "", false
+}
+
+func lackingFlag(name string) (reason string, lacking bool) {
+	if name == "-p" {
+		name = "--provider"
+	}
+	return lackingSetting(name, "true")
+}

@@ -1,0 +1,79 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"reel/browser/command"
+	"reel/browser/home"
+	"reel/browser/page"
+)
+
+type screenshotArgs struct {
+	First  string `arg:"selector,optional"`
+	Second string `arg:"path,optional"`
+	Full   bool   `flag:"--full,-f" help:"The whole page, not only the viewport"`
+}
+
+var imageFormats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
+
+func captureCommands() []*command.Command {
+	return []*command.Command{command.Define(spec{
+		Name: "screenshot", Summary: "Save a picture of the page or of an element", Category: "snapshot", ForModels: true,
+		Details: "One argument is the path if it looks like one. With no path, the file goes in REEL_HOME/screenshots.",
+	}, screenshot)}
+}
+
+func looksLikePath(word string) bool {
+	if imageFormats[strings.ToLower(filepath.Ext(word))] != "" {
+		return true
+	}
+	return strings.Contains(word, "/") && !strings.ContainsAny(word, "=[") && !strings.HasPrefix(word, "//")
+}
+
+func screenshot(ctx context.Context, c *call, args screenshotArgs) (result, error) {
+	element, path := args.First, args.Second
+	if path == "" && looksLikePath(element) {
+		element, path = "", element
+	}
+	settings := c.Settings
+	options := page.ScreenshotOptions{
+		Full: args.Full, Quality: settings.ScreenshotQuality,
+		Format: cmp.Or(imageFormats[strings.ToLower(filepath.Ext(path))], settings.ScreenshotFormat, "png"),
+	}
+	if options.Quality != nil && *options.Quality > 100 {
+		return result{}, errors.New("--screenshot-quality is at most 100")
+	}
+	if element != "" {
+		if err := options.Element.UnmarshalText([]byte(element)); err != nil {
+			return result{}, err
+		}
+	}
+	image, err := c.Page.Screenshot(ctx, options)
+	if err != nil {
+		return result{}, err
+	}
+	if path == "" {
+		path = freshPath(cmp.Or(settings.ScreenshotDir, home.Path("screenshots")), "screenshot", strings.Replace(options.Format, "jpeg", "jpg", 1))
+	}
+	return result{Text: "✓ Screenshot saved to " + path, Data: fields{"path": path}}, saveFile(c, path, image)
+}
+
+func freshPath(dir, kind, extension string) string {
+	return filepath.Join(dir, fmt.Sprintf("%s-%d.%s", kind, time.Now().UnixMicro(), extension))
+}
+
+// saveFile writes a command's product where its caller asked.
+func saveFile(c *call, path string, data []byte) error {
+	path = c.Path(path)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o644)
+}

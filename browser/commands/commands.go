@@ -1,0 +1,34 @@
+// Package commands declares the browser commands, one family to a file.
+package commands
+
+import "reel/browser/command"
+
+// Short names for what every declaration uses.
+type (
+	spec   = command.Spec
+	call   = command.Call
+	result = command.Result
+	fields = command.Fields
+	none   = command.None
+)
+
+// Table is the browser commands, and after them those that the program's upper floors add.
+func Table(more ...command.Family) *command.Table {
+	return command.NewTable(append([]command.Family{
+		{Title: "Go to pages", Commands: navigationCommands()},
+		{Title: "Look", Commands: append(append(snapshotCommands(), readCommands()...), captureCommands()...)},
+		{Title: "Act on elements", Commands: append(actionCommands(), findCommands()...)},
+		{Title: "Mouse and keyboard", Commands: append(mouseCommands(), keyboardCommands()...)},
+		{Title: "Wait, script and answer", Commands: append(append(waitCommands(), evalCommands()...), dialogCommands()...)},
+		{Title: "Tabs and frames", Commands: tabCommands()},
+		{Title: "Sessions and logins", Commands: append(sessionCommands(), stateCommands()...)},
+	}, more...), map[string]string{
+		"dashboard": "`reel serve` opens the workbench",
+		"stream":    "the workbench shows sessions live; `reel serve` opens it",
+		"chat":      "Ask AI in the workbench writes scripts; `reel serve` opens it",
+		"react":     "it has no React tools",
+		"webmcp":    "it does not call a page's WebMCP tools",
+		"plugin":    "it has no plugins",
+		"upgrade":   "build or download a newer binary",
+	})
+}

@@ -1,0 +1,76 @@
+package commands
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/url"
+	"strings"
+
+	"reel/browser/command"
+	"reel/browser/page"
+)
+
+type openArgs struct {
+	URL string `arg:"url,optional"`
+}
+
+func navigationCommands() []*command.Command {
+	history := func(name, summary string, move func(*page.Page, context.Context) error) *command.Command {
+		return command.Define(spec{Name: name, Summary: summary, Category: "navigate", Needs: command.Turn, ForModels: true},
+			func(ctx context.Context, c *call, _ none) (result, error) {
+				err := move(c.Page, ctx)
+				return urlResult(c.Page.URL()), err
+			})
+	}
+	return []*command.Command{
+		command.Define(spec{
+			Name: "open", Aliases: []string{"goto", "navigate"}, Summary: "Go to an address, starting the browser if need be",
+			Details:  "A bare host gets https://, or http:// if it is this machine.",
+			Category: "navigate", Needs: command.Turn, Restarts: true, ForModels: true,
+		}, open),
+		history("back", "Go back", func(p *page.Page, ctx context.Context) error { return p.Traverse(ctx, -1) }),
+		history("forward", "Go forward", func(p *page.Page, ctx context.Context) error { return p.Traverse(ctx, 1) }),
+		history("reload", "Load the page again", (*page.Page).Reload),
+	}
+}
+
+func urlResult(address string) result { return result{Text: address, Data: fields{"url": address}} }
+
+func open(ctx context.Context, c *call, args openArgs) (result, error) {
+	if args.URL == "" {
+		return command.Done(fields{"launched": true}), nil
+	}
+	if err := c.Page.Navigate(ctx, fullAddress(args.URL)); err != nil {
+		return result{}, err
+	}
+	return pageResult(ctx, c.Page, fields{})
+}
+
+// pageResult adds a tab's title and address to data.
+func pageResult(ctx context.Context, p *page.Page, data fields) (result, error) {
+	title, err := p.Title(ctx)
+	var dialog *page.DialogError
+	if errors.As(err, &dialog) {
+		err = nil // The warning that follows the result tells of it.
+	}
+	data["title"], data["url"], data["targetId"] = title, p.URL(), p.ID
+	return result{Text: "✓ " + title + "\n  " + p.URL(), Data: data}, err
+}
+
+func fullAddress(address string) string {
+	address = strings.TrimSpace(address)
+	scheme, rest, _ := strings.Cut(strings.ToLower(address), ":")
+	switch {
+	case strings.HasPrefix(rest, "//") && !strings.ContainsAny(scheme, "/?"):
+		return address
+	case scheme == "about" || scheme == "data" || scheme == "file" || scheme == "blob" || scheme == "view-source":
+		return address
+	}
+	if parsed, err := url.Parse("//" + address); err == nil {
+		if host := parsed.Hostname(); strings.HasSuffix("."+host, ".localhost") || net.ParseIP(host).IsLoopback() {
+			return "http://" + address
+		}
+	}
+	return "https://" + address
+}

@@ -1,0 +1,111 @@
+package commands
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"reel/browser/command"
+	"reel/browser/page"
+	"reel/browser/selector"
+)
+
+type snapshotArgs struct {
+	Interactive bool              `flag:"-i,--interactive" help:"Only what has a ref: controls, headings, cells and named regions"`
+	Cursor      bool              `flag:"-C,--cursor" help:"Also elements that only a click listener makes interactive"`
+	Compact     bool              `flag:"-c,--compact" help:"Leave out structure that holds no text and no ref"`
+	Depth       *int              `flag:"-d,--depth" value:"n" help:"Go at most this many levels down"`
+	Scope       selector.Selector `flag:"-s,--selector" value:"selector" help:"Only this element and what is inside it"`
+	URLs        bool              `flag:"-u,--urls" help:"Show where links lead"`
+	Peek        bool              `flag:"--peek" help:"Show the numbers without making them refs"`
+}
+
+func snapshotCommands() []*command.Command {
+	return []*command.Command{command.Define(spec{
+		Name: "snapshot", Summary: "List the page's elements, and give them refs", Category: "snapshot",
+		Details: "Refs count from e1 on each new page. A control that repeats is followed by the text of its row.",
+	}, snapshot)}
+}
+
+type refInfo struct {
+	Name string `json:"name"`
+	Role string `json:"role"`
+}
+
+func snapshot(ctx context.Context, c *call, args snapshotArgs) (result, error) {
+	nodes, err := c.Page.Snapshot(ctx, page.SnapshotOptions{
+		Interactive: args.Interactive, URLs: args.URLs, Assign: !args.Peek, Listeners: args.Cursor, Scope: args.Scope,
+	})
+	if err != nil {
+		return result{}, err
+	}
+	if args.Compact {
+		nodes = withoutEmptyBranches(nodes)
+	}
+	if args.Depth != nil {
+		nodes = slices.DeleteFunc(nodes, func(node page.Node) bool { return node.Depth > *args.Depth })
+	}
+	text := outline(nodes)
+	if text == "" && args.Interactive {
+		text = "(no interactive elements)"
+	} else if text == "" {
+		text = "(empty page)"
+	}
+	if !c.Settings.JSON {
+		return result{Text: text}, nil
+	}
+	return result{Text: text, Data: fields{"origin": c.Page.URL(), "snapshot": text, "refs": refsOf(nodes)}}, nil
+}
+
+func refsOf(nodes []page.Node) map[string]refInfo {
+	refs := make(map[string]refInfo, len(nodes))
+	for _, node := range nodes {
+		if node.Ref != 0 {
+			refs["e"+strconv.Itoa(node.Ref)] = refInfo{node.Name, node.Role}
+		}
+	}
+	return refs
+}
+
+func withoutEmptyBranches(nodes []page.Node) (kept []page.Node) {
+	below := 0 // the depth of the nearest kept node that follows
+	for _, node := range slices.Backward(nodes) {
+		if node.Ref != 0 || node.Name != "" || node.Depth < below {
+			kept, below = append(kept, node), node.Depth
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+func outline(nodes []page.Node) string {
+	quoting := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	var text strings.Builder
+	text.Grow(48 * len(nodes))
+	add := func(before, part, after string) {
+		if part != "" {
+			text.WriteString(before)
+			text.WriteString(part)
+			text.WriteString(after)
+		}
+	}
+	for _, node := range nodes {
+		text.WriteString(strings.Repeat("  ", node.Depth))
+		add("- ", node.Role, "")
+		add(` "`, quoting.Replace(node.Name), `"`)
+		attributes := node.States
+		if node.Ref != 0 {
+			attributes += ", ref=e" + strconv.Itoa(node.Ref)
+		}
+		if node.URL != "" {
+			attributes += ", url=" + node.URL
+		}
+		add(" [", strings.TrimPrefix(attributes, ", "), "]")
+		add(" ", node.Hint, "")
+		add(" (", node.Context, ")")
+		add(": ", node.Value, "")
+		text.WriteByte('\n')
+	}
+	return strings.TrimSuffix(text.String(), "\n")
+}

@@ -1,0 +1,105 @@
+package commands
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+
+	"reel/browser/command"
+	"reel/browser/session"
+)
+
+type tabArgs struct {
+	Tab string `arg:"tab,optional"`
+}
+
+type newTabArgs struct {
+	URL   string `arg:"url,optional"`
+	Label string `flag:"--label" value:"name" help:"A name to use in place of the tab's id"`
+}
+
+func tabCommands() []*command.Command {
+	about := func(name, summary string) spec {
+		return spec{Name: name, Summary: summary, Category: "navigate", Needs: command.Session}
+	}
+	tab := about("tab", "List the tabs, or switch to one by its id or label")
+	tab.Details, tab.ForModels = "A new tab or popup becomes the current one; when it closes, the one before it does.", true
+	return []*command.Command{
+		command.Define(tab, switchTab),
+		command.Define(about("tab list", "List the tabs"), listTabs),
+		command.Define(about("tab new", "Open a tab"), newTab),
+		command.Define(about("tab close", "Close a tab, or the current one"), closeTab),
+	}
+}
+
+func tabFields(tab *session.Tab) fields {
+	data := fields{"tabId": tab.ID, "targetId": tab.Page.ID, "label": nil}
+	if tab.Label != "" {
+		data["label"] = tab.Label
+	}
+	return data
+}
+
+func listTabs(ctx context.Context, c *call, _ none) (result, error) {
+	tabs, current := c.Session.Tabs()
+	lines, list := make([]string, len(tabs)), make([]fields, len(tabs))
+	for i, tab := range tabs {
+		title, name := c.Session.TitleOf(ctx, tab), "["+tab.ID+"]"
+		if tab.Label != "" {
+			name += " " + tab.Label
+		}
+		lines[i], list[i] = fmt.Sprintf("%s%s %s - %s", pointer(tab == current), name, title, tab.Page.URL()), tabFields(tab)
+		list[i]["title"], list[i]["url"], list[i]["active"], list[i]["type"] = title, tab.Page.URL(), tab == current, "page"
+	}
+	return command.Lines(lines, fields{"tabs": list}), nil
+}
+
+// pointer marks the current item of a list.
+func pointer(current bool) string {
+	if current {
+		return "→ "
+	}
+	return "  "
+}
+
+func switchTab(ctx context.Context, c *call, args tabArgs) (result, error) {
+	if args.Tab == "" {
+		return listTabs(ctx, c, none{})
+	}
+	tab, err := c.Session.FindTab(args.Tab)
+	if err != nil {
+		return result{}, err
+	}
+	c.Session.Show(tab)
+	return pageResult(ctx, tab.Page, tabFields(tab))
+}
+
+func newTab(ctx context.Context, c *call, args newTabArgs) (result, error) {
+	if label := args.Label; label != "" && (!regexp.MustCompile(`^\pL[\pL\pN_-]*$`).MatchString(label) || regexp.MustCompile(`^[tT]\d+$`).MatchString(label)) {
+		return result{}, fmt.Errorf("%q cannot be a label: it starts with a letter, has only letters, digits, - and _, and does not look like t1", label)
+	}
+	tab, err := c.Session.NewTab(ctx, args.Label, false)
+	if err == nil && args.URL != "" {
+		err = tab.Page.Navigate(ctx, fullAddress(args.URL))
+	}
+	if err != nil {
+		return result{}, err
+	}
+	tabs, _ := c.Session.Tabs()
+	data := tabFields(tab)
+	data["total"] = len(tabs)
+	return pageResult(ctx, tab.Page, data)
+}
+
+func closeTab(ctx context.Context, c *call, args tabArgs) (result, error) {
+	if args.Tab == "" {
+		args.Tab = string(c.Page.ID)
+	}
+	tab, err := c.Session.FindTab(args.Tab)
+	if err != nil {
+		return result{}, err
+	}
+	data := tabFields(tab)
+	data["closed"] = true
+	return result{Text: "✓ Tab [" + tab.ID + "] closed", Data: data}, c.Session.CloseTab(ctx, tab)
+}

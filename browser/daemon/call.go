@@ -1,0 +1,82 @@
+package daemon
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"reel/browser/command"
+	"reel/browser/wire"
+)
+
+var errCallerLeft = errors.New("cancelled")
+
+// answer runs one request and streams back what it prints.
+func (d *daemon) answer(ctx context.Context, conn io.Writer, reader io.Reader, request wire.Request) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stdin := &remoteStdin{conn: conn, arrived: make(chan []byte, 1)}
+	go func() {
+		defer close(stdin.arrived)
+		defer cancel(errCallerLeft)
+		if _, payload, err := wire.Read(reader); err == nil {
+			stdin.arrived <- payload
+			_, _, _ = wire.Read(reader) // Nothing more comes but the end.
+		}
+	}()
+
+	c := &command.Call{
+		Dir: request.Dir, Env: request.Env, Table: d.table, Sessions: d.sessions,
+		Streams: wire.Streams{In: stdin, Out: frameWriter{conn, wire.Stdout}, Err: frameWriter{conn, wire.Stderr}},
+	}
+	line, err := d.table.Parse(request.Args)
+	if problem := c.Resolve(line); err == nil {
+		err = problem
+	}
+	local := line.Help || line.Command == nil && err == nil || line.Command != nil && line.Command.Needs == command.Nothing
+	if local || string(c.Settings.Namespace) != d.namespace {
+		_ = wire.Write(conn, wire.NotMine, nil)
+		return
+	}
+	outcome := d.report(ctx, c, line, err)
+	c.Print(outcome)
+	_ = wire.Write(conn, wire.Exit, []byte{byte(outcome.Exit())})
+}
+
+// frameWriter sends what is written to it as frames of one kind.
+type frameWriter struct {
+	conn io.Writer
+	kind wire.Kind
+}
+
+func (w frameWriter) Write(data []byte) (int, error) {
+	for chunk := range slices.Chunk(data, 1<<20) {
+		if err := wire.Write(w.conn, w.kind, chunk); err != nil {
+			return 0, err
+		}
+	}
+	return len(data), nil
+}
+
+// remoteStdin fetches the caller's input only if a command reads it: a script's own input is not ours to drain.
+type remoteStdin struct {
+	conn    io.Writer
+	arrived chan []byte
+	data    io.Reader
+}
+
+func (s *remoteStdin) Read(into []byte) (int, error) {
+	if s.data == nil {
+		if err := wire.Write(s.conn, wire.WantStdin, nil); err != nil {
+			return 0, err
+		}
+		data, ok := <-s.arrived
+		if !ok {
+			return 0, errCallerLeft
+		}
+		s.data = bytes.NewReader(data)
+	}
+	return s.data.Read(into)
+}

@@ -1,0 +1,84 @@
+package daemon
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"reel/browser/command"
+	"reel/browser/live"
+	"reel/browser/secret"
+)
+
+// hub passes every event to every viewer.
+type hub struct {
+	count     atomic.Uint64
+	listeners sync.Map // of *func(live.Event)
+}
+
+// listen calls hear, which must not wait, until stop is called.
+func (h *hub) listen(hear func(live.Event)) (stop func()) {
+	h.listeners.Store(&hear, nil)
+	return func() { h.listeners.Delete(&hear) }
+}
+
+// emit builds the event only if somebody listens.
+func (h *hub) emit(build func() live.Event) {
+	event := sync.OnceValue(build)
+	for hear := range h.listeners.Range {
+		(*hear.(*func(live.Event)))(event())
+	}
+}
+
+const longestEventText = 4 << 10
+
+// report runs a line, unless it has a problem already, between its two events.
+func (d *daemon) report(ctx context.Context, c *command.Call, line *command.Line, problem error) command.Outcome {
+	start, id := time.Now(), d.events.count.Add(1)
+	emit := func(outcome *command.Outcome) {
+		if !isQuiet(c) {
+			d.events.emit(func() live.Event { return d.event(c, line, id, start, problem != nil, outcome) })
+		}
+	}
+	emit(nil)
+	outcome := c.Finish(command.Result{}, problem)
+	if problem == nil {
+		outcome = c.Finish(d.execute(ctx, c, line))
+	}
+	emit(&outcome)
+	return outcome
+}
+
+func (d *daemon) event(c *command.Call, line *command.Line, id uint64, start time.Time, unparsed bool, outcome *command.Outcome) live.Event {
+	show := func(text string) string {
+		// Masking comes before the last cut, which could otherwise leave half a secret.
+		text = d.sessions.Secrets.Mask(text[:min(len(text), 4*longestEventText)])
+		if len(text) > longestEventText {
+			text = strings.ToValidUTF8(text[:longestEventText], "") + "…"
+		}
+		return text
+	}
+	event := live.Event{ID: id, Time: start.UnixMilli(), Session: string(c.Settings.Session), Source: c.Getenv("REEL_SOURCE")}
+	words := c.Shown(line)
+	if unparsed { // Any word of a line that was not understood may be a password.
+		words = append(strings.Fields(line.Topic), "…")
+	}
+	for _, word := range words {
+		event.Args = append(event.Args, show(word))
+	}
+	if outcome == nil {
+		return event
+	}
+	event.Done, event.Exit, event.Millis = true, outcome.Exit(), float64(time.Since(start).Microseconds())/1000
+	switch {
+	case outcome.Err != nil:
+		event.Error = show(outcome.Err.Error())
+	case line.Command.PrivateOutput:
+		event.Output = secret.Hidden
+	default:
+		event.Output = show(outcome.Text)
+	}
+	return event
+}

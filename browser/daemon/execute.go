@@ -1,0 +1,98 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"reel/browser/command"
+	"reel/browser/home"
+	"reel/browser/page"
+	"reel/browser/session"
+)
+
+// execute gives a command what it needs, and runs it.
+func (d *daemon) execute(ctx context.Context, c *command.Call, line *command.Line) (command.Result, error) {
+	if ms := c.Settings.Timeout; ms != nil {
+		ctx = page.WithTimeout(ctx, time.Duration(*ms)*time.Millisecond)
+	}
+	needs := line.Command.Needs
+	if needs == command.Daemon {
+		return c.Run(ctx, line)
+	}
+	var err error
+	if c.Session, err = d.sessionFor(ctx, c, line.Command.Restarts); err != nil {
+		return command.Result{}, err
+	}
+	ctx, done := c.Session.Use(ctx)
+	defer done()
+	if needs != command.Session && !isQuiet(c) {
+		endTurn, err := c.Session.TakeTurn(ctx)
+		if err != nil {
+			return command.Result{}, err
+		}
+		defer endTurn()
+	}
+	if c.Page, err = c.Session.Page(ctx); err != nil {
+		return command.Result{}, err
+	}
+	result, err := onPage(ctx, c, line)
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return result, err
+}
+
+func onPage(ctx context.Context, c *command.Call, line *command.Line) (command.Result, error) {
+	needs := line.Command.Needs
+	if needs != command.Session && !isQuiet(c) {
+		c.Page.SetDriver(c.Getenv("REEL_SOURCE") == home.Workbench)
+	}
+	if needs == command.LoadedPage {
+		if err := c.Page.Settle(ctx); err != nil {
+			return command.Result{}, err
+		}
+	}
+	if line.Command.Category != "fill" && line.Command.Category != "interact" { // Those may be halfway through a password.
+		c.Page.CollectPasswords(ctx)
+	}
+	dialog, awaitPopup := c.Page.Dialog(), c.Session.FollowPopups(c.Page)
+	result, err := c.Run(ctx, line)
+	awaitPopup(ctx)
+	if opened := c.Page.Dialog(); err == nil && opened != nil && opened != dialog {
+		c.Warn("%v", &page.DialogError{Dialog: *opened})
+	}
+	return result, err
+}
+
+// isQuiet marks a viewer's own look at the page, which emits no event and waits for no action.
+func isQuiet(c *command.Call) bool { return c.Getenv("REEL_QUIET") != "" }
+
+func (d *daemon) sessionFor(ctx context.Context, c *command.Call, restarts bool) (*session.Session, error) {
+	name := string(c.Settings.Session)
+	options, err := c.SessionOptions()
+	if err != nil {
+		return nil, err
+	}
+	s, err := d.sessions.Open(ctx, name, options)
+	if err != nil {
+		return nil, err
+	}
+	switch flag := s.Options.Differs(options); {
+	case s.IsLost() && !restarts:
+		return nil, errors.Join(fmt.Errorf("the browser of session %s has ended, and its tabs are lost; `open` starts another", name), s.Close())
+	case s.IsLost():
+		c.Warn("the browser of session %s had ended, so this is a new one", name)
+	case flag == "":
+		return s, nil
+	case !restarts:
+		return nil, fmt.Errorf("session %s is running with another %s; `open` or `close` applies the new one", name, flag)
+	default:
+		c.Warn("the browser of session %s was restarted to apply %s", name, flag)
+	}
+	if err := s.Close(); err != nil {
+		return nil, err
+	}
+	return d.sessions.Open(ctx, name, options)
+}

@@ -1,0 +1,225 @@
+package daemon
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net"
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"reel/browser/live"
+	"reel/browser/page"
+	"reel/browser/selector"
+	"reel/browser/session"
+	"reel/browser/signal"
+	"reel/browser/wire"
+)
+
+// viewer is a live view of one session, whether or not that is open.
+type viewer struct {
+	sessions *session.Manager
+	name     string
+	conn     net.Conn
+
+	writing sync.Mutex
+	secrets []string // those sent so far
+
+	wantsFrame chan struct{}
+	inspecting atomic.Bool
+	toggled    signal.Change
+	highlights chan string
+}
+
+// A viewer that has fallen this far behind is dropped, and may come back.
+const (
+	eventBacklog = 10_000
+	writeTimeout = 30 * time.Second
+)
+
+func (d *daemon) watch(ctx context.Context, conn net.Conn, reader io.Reader, name string) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	v := &viewer{sessions: d.sessions, name: name, conn: conn, wantsFrame: make(chan struct{}, 1), highlights: make(chan string, 1)}
+	events := make(chan live.Event, eventBacklog)
+	defer d.events.listen(func(event live.Event) {
+		select {
+		case events <- event:
+		default:
+			_ = conn.Close()
+		}
+	})()
+	go v.sendStates(ctx)
+	go v.sendFrames(ctx)
+	go v.sendElements(ctx)
+	go v.drawHighlights(ctx)
+	go func() {
+		for {
+			select {
+			case event := <-events:
+				v.send(live.Update{Event: &event})
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	for {
+		var control live.Control
+		_, payload, err := wire.Read(reader)
+		if err != nil || json.Unmarshal(payload, &control) != nil {
+			return
+		}
+		v.obey(ctx, control)
+	}
+}
+
+// offer replaces whatever waits in a channel that holds one value and has one sender.
+func offer[T any](mailbox chan T, value T) {
+	select {
+	case <-mailbox:
+	default:
+	}
+	mailbox <- value
+}
+
+func (v *viewer) obey(ctx context.Context, control live.Control) {
+	switch {
+	case control.NextFrame:
+		offer(v.wantsFrame, struct{}{})
+	case control.Highlight != nil:
+		offer(v.highlights, *control.Highlight)
+	case control.Inspect != nil:
+		v.inspecting.Store(*control.Inspect)
+		v.toggled.Notify()
+	case control.Input != nil:
+		if s, p := v.current(); p != nil {
+			ctx, done := s.Use(ctx)
+			defer done()
+			p.Forward(ctx, *control.Input)
+			if control.Input.Type != live.MouseMove {
+				v.send(live.Update{})
+			}
+		}
+	}
+}
+
+// send writes an update, after any secrets that are new. An empty update sends only those.
+func (v *viewer) send(update live.Update) {
+	v.writing.Lock()
+	defer v.writing.Unlock()
+	_ = v.conn.SetWriteDeadline(time.Now().Add(writeTimeout))
+	write := func(kind wire.Kind, payload []byte) {
+		if wire.Write(v.conn, kind, payload) != nil {
+			_ = v.conn.Close()
+		}
+	}
+	if known := v.sessions.Secrets.Values(); !slices.Equal(known, v.secrets) {
+		v.secrets = known
+		payload, _ := json.Marshal(live.Update{Secrets: known})
+		write(wire.Message, payload)
+	}
+	if payload, _ := json.Marshal(update); string(payload) != "{}" {
+		write(wire.Message, payload)
+	}
+	if update.Frame != nil {
+		write(wire.Picture, update.Frame.JPEG)
+	}
+}
+
+// current is the session and its current tab, if it is open.
+func (v *viewer) current() (*session.Session, *page.Page) {
+	s := v.sessions.Find(v.name)
+	if s == nil || s.IsStarting() {
+		return nil, nil
+	}
+	if _, tab := s.Tabs(); tab != nil {
+		return s, tab.Page
+	}
+	return nil, nil
+}
+
+// eachPage calls work for the current tab, or nil, with a context that ends when another takes its place.
+func (v *viewer) eachPage(ctx context.Context, work func(context.Context, *page.Page)) {
+	for ctx.Err() == nil {
+		changed := v.sessions.Changed.Next()
+		_, shown := v.current()
+		whileShown, cancel := context.WithCancel(ctx)
+		var working sync.WaitGroup
+		working.Go(func() { work(whileShown, shown) })
+		for now := shown; now == shown && ctx.Err() == nil; _, now = v.current() {
+			select {
+			case <-changed:
+			case <-ctx.Done():
+			}
+			changed = v.sessions.Changed.Next()
+		}
+		cancel()
+		working.Wait()
+	}
+}
+
+func (v *viewer) sendStates(ctx context.Context) {
+	var sent *live.State
+	// No event tells of a new title.
+	titles := time.NewTicker(time.Second)
+	defer titles.Stop()
+	for ctx.Err() == nil {
+		changed := v.sessions.Changed.Next()
+		if state := v.state(ctx); !reflect.DeepEqual(state, sent) {
+			v.send(live.Update{State: state})
+			sent = state
+		}
+		_ = page.Sleep(ctx, 20*time.Millisecond) // Changes come in bursts.
+		select {
+		case <-changed:
+		case <-titles.C:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (v *viewer) state(ctx context.Context) *live.State {
+	state := &live.State{Status: live.Closed, Tabs: []live.Tab{}}
+	s := v.sessions.Find(v.name)
+	switch {
+	case s == nil:
+		return state
+	case s.IsStarting():
+		state.Status = live.Starting
+		return state
+	case s.IsLost():
+		state.Status = live.Crashed
+		return state
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	tabs, current := s.Tabs()
+	for _, tab := range tabs {
+		shown := live.Tab{ID: tab.ID, Title: s.TitleOf(ctx, tab), URL: tab.Page.URL(), Active: tab == current}
+		if state.Tabs = append(state.Tabs, shown); !shown.Active {
+			continue
+		}
+		history, _ := tab.Page.History(ctx)
+		state.CanBack, state.CanForward = history.CurrentIndex > 0, history.CurrentIndex+1 < len(history.Entries)
+		state.Status, state.URL, state.Title, state.Dialog = tab.Page.Status(), shown.URL, shown.Title, tab.Page.Dialog()
+	}
+	return state
+}
+
+func (v *viewer) drawHighlights(ctx context.Context) {
+	v.eachPage(ctx, func(ctx context.Context, p *page.Page) {
+		for p != nil {
+			select {
+			case text := <-v.highlights:
+				element, _ := selector.Parse(text)
+				_ = p.Mark(page.WithTimeout(ctx, 0), element) // An element that has gone needs no highlight.
+			case <-ctx.Done():
+				_ = p.Mark(ctx, selector.Selector{})
+				return
+			}
+		}
+	})
+}

@@ -1,0 +1,159 @@
+// The page as it is drawn: shadow roots, slots and visibility.
+
+export type Root = Document | ShadowRoot;
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+const closedHosts: WeakRef<Element>[] = [];
+const frameIds = new WeakMap<Element, string>();
+const frameOwners = new Map<string, WeakRef<Element>>();
+
+export function adoptClosedRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+  closedHosts.push(new WeakRef(root.host));
+}
+
+export function adoptFrame(owner: Element, id: string): void {
+  frameIds.set(owner, id);
+  frameOwners.set(id, new WeakRef(owner));
+}
+
+export const frameIdOf = (owner: Element): string | undefined => frameIds.get(owner);
+export const frameOwner = (id: string): Element | undefined => frameOwners.get(id)?.deref();
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? (closedHosts.length ? closedRoots.get(element) : undefined);
+}
+
+/** Scope, followed by every shadow root below it. */
+export function rootsIn(scope: Root | Element): (Root | Element)[] {
+  const roots = [scope];
+  const own = scope instanceof Element && shadowOf(scope);
+  if (own) roots.push(own);
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const shadow = shadowOf(walker.currentNode as Element);
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return roots;
+}
+
+export function queryDeep(scope: Root | Element, css: string): Element[] {
+  return rootsIn(scope).flatMap((root) => [...root.querySelectorAll(css)]);
+}
+
+/** Visits the children that are drawn inside element: a shadow root's, a slot's, or its own. */
+export function eachChild(element: Element, visit: (child: Node) => void): void {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  if (assigned?.length) {
+    for (const child of assigned) visit(child);
+    return;
+  }
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+/** The element that element is drawn inside. */
+export function parentOf(element: Element): Element | null {
+  const parent = element.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const shadow = shadowOf(parent);
+  if (!shadow) return parent;
+  // assignedSlot is null in a closed root.
+  return [...shadow.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(element)) ?? parent;
+}
+
+export function closest(element: Element | null, test: (ancestor: Element) => boolean): Element | null {
+  let at = element;
+  while (at && !test(at)) at = parentOf(at);
+  return at;
+}
+
+export const isInside = (element: Element | null, ancestor: Element): boolean =>
+  closest(element, (at) => at === ancestor) !== null;
+
+const withVisibility = { visibilityProperty: true };
+
+/** Whether element is drawn, and if not, whether something inside it still could be. */
+export function rendering(element: Element): "shown" | "hollow" | "gone" {
+  if (element.checkVisibility(withVisibility)) return "shown";
+  if (element.checkVisibility()) return "hollow";
+  const style = getComputedStyle(element);
+  if (style.display !== "contents") return "gone";
+  return style.visibility === "visible" ? "shown" : "hollow";
+}
+
+/** The boxes that element takes up, or else those of its content. */
+export function boxesOf(element: Element): DOMRect[] {
+  const hasArea = (box: DOMRect) => box.width > 0 && box.height > 0;
+  const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length || getComputedStyle(element).overflow !== "visible") return own;
+  const boxes: DOMRect[] = [];
+  eachChild(element, (child) => {
+    if (child instanceof Element) {
+      if (rendering(child) !== "gone") boxes.push(...boxesOf(child));
+    } else if (child instanceof Text) {
+      const range = document.createRange();
+      range.selectNode(child);
+      boxes.push(...[...range.getClientRects()].filter(hasArea));
+    }
+  });
+  return boxes;
+}
+
+export function isVisible(element: Element): boolean {
+  const list = element instanceof HTMLOptionElement && element.closest("select");
+  if (list) return isVisible(list);
+  return rendering(element) === "shown" && boxesOf(element).length > 0;
+}
+
+export function isDisabled(element: Element): boolean {
+  const control = closest(element, (at) => at.matches("button,input,select,textarea,option")) ?? element;
+  return control.matches(":disabled") || closest(element, (at) => at.getAttribute("aria-disabled") === "true") !== null;
+}
+
+export function focusedElement(): Element | null {
+  let focused = document.activeElement;
+  while (focused) {
+    const inner = shadowOf(focused)?.activeElement;
+    if (!inner) break;
+    focused = inner;
+  }
+  return focused;
+}
+
+export function elementAt(x: number, y: number): Element | null {
+  let hit = document.elementFromPoint(x, y);
+  while (hit) {
+    const root = shadowOf(hit);
+    let inner = root?.elementFromPoint(x, y);
+    // Slotted text answers with its host, so look at what is drawn under it.
+    if (inner === hit) inner = root?.elementsFromPoint(x, y).find((under) => under.getRootNode() === root);
+    if (!inner) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+export const squeeze = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+export const clip = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+
+/** The text that a reader sees in element, shadow roots included. */
+export function shownText(element: Element): string {
+  const composed = element instanceof HTMLSlotElement || element.querySelector("slot") || rootsIn(element).length > 1;
+  if (!composed) return element instanceof HTMLElement ? element.innerText : (element.textContent ?? "");
+  let text = "";
+  const gather = (node: Node) => {
+    if (node instanceof Text) text += node.data.replace(/\s+/g, " ");
+    if (!(node instanceof Element) || rendering(node) !== "shown") return;
+    const edge = /^(inline|contents)/.test(getComputedStyle(node).display) && node.localName !== "br" ? "" : "\n";
+    text += edge;
+    eachChild(node, gather);
+    text += edge;
+  };
+  eachChild(element, gather);
+  return text.replace(/ *\n\s*/g, "\n").trim();
+}

@@ -1,0 +1,165 @@
+// The operations that the engine calls, each in one round trip.
+
+import { nextChange } from "./changes";
+import { isDisabled, isVisible, rendering, shownText, squeeze } from "./dom";
+import * as fields from "./fields";
+import { locate, locateAll, type Query } from "./locate";
+import { describe, forgetLabels } from "./names";
+import { idOf, noteAction } from "./nodes";
+import { InFrame, Missing, NotYet } from "./outcome";
+import { isPassword, keyboardTarget, passwords } from "./passwords";
+import * as pointer from "./pointer";
+import { roleOf } from "./roles";
+import { scrollBy } from "./scroll";
+import { type SnapshotOptions, snapshot } from "./snapshot";
+import { clearStorage, exportOrigin, importOrigin, readStorage, writeStorage } from "./storage";
+
+export { suspects } from "./closed";
+export { adoptClosedRoot, adoptFrame } from "./dom";
+export { elementOf } from "./nodes";
+export { adoptListener } from "./snapshot";
+
+function actOn(query: Query): Element {
+  const element = locate(query, true);
+  noteAction(idOf(element));
+  return element;
+}
+
+const identified = (element: Element) => ({ node: idOf(element), secret: isPassword(element) });
+
+interface AimOptions {
+  press: boolean;
+  scroll: boolean;
+}
+
+const operations = {
+  snapshot: (options: SnapshotOptions) => snapshot([document.documentElement ?? []].flat(), options),
+  snapshotOf: (query: Query, options: SnapshotOptions) => snapshot([locate(query)], options),
+  nextChange,
+  nextFrame: pointer.nextFrame,
+  title: () => document.title,
+  passwords,
+  keyboardTarget,
+  readStorage,
+  writeStorage,
+  clearStorage,
+  exportOrigin,
+  importOrigin,
+
+  find: (query: Query) => idOf(locate(query)),
+  count: (query: Query) => locateAll(query).length,
+  text: (query: Query) => shownText(locate(query)),
+  html: (query: Query) => locate(query).innerHTML,
+  value(query: Query) {
+    const element = locate(query);
+    return { value: fields.fieldValue(element), secret: isPassword(fields.controlFor(element, isPassword) ?? null) };
+  },
+  attribute: (query: Query, name: string) => ({ value: locate(query).getAttribute(name) }),
+  visible: (query: Query) => isVisible(locate(query)),
+  enabled: (query: Query) => !isDisabled(locate(query)),
+  checked: (query: Query) => fields.isChecked(locate(query)),
+  box(query: Query) {
+    const { x, y, width, height } = locate(query).getBoundingClientRect();
+    return { x, y, width, height };
+  },
+  styles(query: Query) {
+    const style = getComputedStyle(locate(query));
+    return Object.fromEntries([...style].map((name) => [name, style.getPropertyValue(name)]));
+  },
+
+  hasText(text: string) {
+    const { body } = document;
+    const holds = (shown: string) => squeeze(shown).includes(squeeze(text));
+    if (!body || !(holds(body.innerText) || holds(shownText(body)))) throw new Missing(`the text "${text}" is not on the page`);
+  },
+  isIn(query: Query, state: "visible" | "hidden" | "attached" | "detached") {
+    if (state === "attached") return void locate(query);
+    if (state === "visible") {
+      const element = locate(query);
+      if (!isVisible(element)) throw new NotYet(`${describe(element)} is not visible`);
+      return;
+    }
+    try {
+      const element = locate(query);
+      if (state === "detached" || isVisible(element)) throw new NotYet(`${describe(element)} is still there`);
+    } catch (error) {
+      if (!(error instanceof Missing)) throw error;
+    }
+  },
+
+  async aim(query: Query, { press, scroll }: AimOptions) {
+    const element = actOn(query);
+    if (press && element instanceof HTMLOptionElement && roleOf(element.closest("select") ?? element) === "combobox") {
+      fields.choose(element.closest("select") as Element, [element.value]);
+      return { done: true };
+    }
+    if (press) pointer.checkEnabled(element);
+    const aim = await pointer.aimAt(element, scroll);
+    if (press) pointer.armGuard(element);
+    return aim;
+  },
+  async aimThrough(frame: string, inner: pointer.Aim, press: boolean) {
+    const aim = await pointer.aimThrough(frame, inner);
+    if (press) pointer.armGuard(null);
+    return aim;
+  },
+  fromFrame: pointer.fromFrame,
+  disarm: pointer.disarmGuard,
+
+  async scroll(left: number, top: number) {
+    noteAction();
+    scrollBy(undefined, left, top);
+    await pointer.nextFrame();
+  },
+  async scrollIn(query: Query, left: number, top: number) {
+    noteAction();
+    scrollBy(locate(query), left, top);
+    await pointer.nextFrame();
+  },
+  async scrollIntoView(query: Query) {
+    const element = locate(query);
+    if (rendering(element) === "gone") throw new NotYet(`${describe(element)} is not visible`);
+    noteAction();
+    pointer.scrollTo(element);
+    await pointer.nextFrame();
+  },
+
+  focus(query: Query) {
+    const element = actOn(query);
+    const control = fields.controlFor(element, (candidate) => (candidate as HTMLElement).tabIndex >= 0) ?? element;
+    fields.checkUsable(control);
+    fields.focus(element.hasAttribute("tabindex") ? element : control);
+  },
+  beginFill(query: Query, text: string) {
+    const field = fields.textField(actOn(query));
+    return { ...identified(field), needsKeys: fields.beginFill(field, text) };
+  },
+  checkFilled: (query: Query, text: string) => locateAll(query).map((field) => fields.checkFilled(field, text)),
+  beginTyping: (query: Query) => identified(fields.beginTyping(actOn(query))),
+  checkbox(query: Query) {
+    const box = fields.checkbox(actOn(query));
+    return { node: idOf(box), checked: fields.isChecked(box), radio: roleOf(box) === "radio" };
+  },
+  isTicked(query: Query, wanted: boolean) {
+    const [element] = locateAll(query);
+    if (!element || fields.isChecked(element) === wanted) return;
+    throw new NotYet(`${describe(element)} was clicked, but the page left it ${wanted ? "unchecked" : "checked"}`);
+  },
+  choose(query: Query, wanted: string[]) {
+    const element = actOn(query);
+    const open = roleOf(element) === "listbox" || element.getAttribute("aria-expanded") === "true";
+    return { values: fields.choose(element, wanted), open };
+  },
+};
+
+/** Runs an operation and reports how it ended; browser/page/document.go reads the answer. */
+export async function call(name: keyof typeof operations, args: unknown[]): Promise<object> {
+  forgetLabels();
+  try {
+    return { value: await (operations[name] as (...args: unknown[]) => unknown)(...args) };
+  } catch (error) {
+    if (error instanceof InFrame) return { frame: error.frame, stepsDone: error.stepsDone };
+    const problem = (error as Error).message.toWellFormed();
+    return { problem, notYet: error instanceof NotYet, missing: error instanceof Missing };
+  }
+}

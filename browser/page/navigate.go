@@ -1,0 +1,197 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+const (
+	// A navigation that the page asked for and that has not begun by then never will, as with mailto: links.
+	requestGrace = 500 * time.Millisecond
+	// How long a navigation waits for the load event once the document is parsed.
+	loadGrace = 5 * time.Second
+	// The same for a command that finds a page still loading, and how long it waits for a document that streams.
+	settleGrace = time.Second
+	parseGrace  = 5 * time.Second
+)
+
+// settled reports whether the frame shows a document that is worth working on.
+func (f *frame) settled(grace time.Duration) (bool, time.Duration) {
+	var until time.Time
+	switch {
+	case f.request != "":
+		return false, 0
+	case time.Since(f.requested) < requestGrace:
+		until = f.requested.Add(requestGrace)
+	case f.loaded:
+	case f.parsed.IsZero():
+		until = f.committed.Add(max(parseGrace, 6*grace))
+	default:
+		until = f.parsed.Add(grace)
+	}
+	left := time.Until(until)
+	return left <= 0, left
+}
+
+func (p *Page) settleFrame(ctx context.Context, f *frame, grace time.Duration) error {
+	return p.until(ctx, func() (bool, time.Duration) {
+		if p.frames[f.id] != f {
+			return true, 0
+		}
+		return f.settled(grace)
+	})
+}
+
+var errSlow = errors.New("too slow")
+
+// Settle waits for a navigation under way, so that a command sees the page that the one before it led to.
+func (p *Page) Settle(ctx context.Context) error {
+	limit := Timeout(ctx, LongTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, errSlow)
+	defer cancel()
+	err := p.settleFrame(ctx, p.main, settleGrace)
+	if current := locked(p, func() *frame { return p.current }); err == nil && current != p.main {
+		err = p.settleFrame(ctx, current, settleGrace)
+	}
+	if !errors.Is(err, errSlow) {
+		return err
+	}
+	if url := locked(p, p.awaitedURL); url != "" {
+		return fmt.Errorf("the page is still waiting for %s after %s; `open` goes elsewhere", url, limit)
+	}
+	return nil
+}
+
+// awaitedURL is the address of a navigation whose server has not answered.
+func (p *Page) awaitedURL() string {
+	if open := p.traffic.open[p.main.request]; open != nil {
+		return open.url
+	}
+	return ""
+}
+
+// Navigate opens url and waits for it to load. Refs start afresh.
+func (p *Page) Navigate(ctx context.Context, url string) error {
+	return p.navigate(ctx, url, func(ctx context.Context) (bool, error) {
+		var answer struct {
+			LoaderID, ErrorText string
+			IsDownload          bool
+		}
+		switch err := p.await(ctx, p.target.Start(proto.PageNavigate{URL: url}), &answer); {
+		case isRefusal(err):
+			return false, fmt.Errorf("%q is not an address that the browser can open", url)
+		case err != nil:
+			return false, err
+		case answer.IsDownload:
+			return false, fmt.Errorf("%s is a download, not a page; `wait --download PATH` saves it", url)
+		case answer.ErrorText != "":
+			return false, fmt.Errorf("Navigation failed: %s at %s", answer.ErrorText, url) //nolint:staticcheck // Scripts match agent-browser's first words.
+		}
+		p.update(func() { p.refs.handles, p.refs.numbers, p.current = nil, nil, p.main })
+		return answer.LoaderID != "" || url != p.URL(), nil
+	})
+}
+
+// Reload loads the page again.
+func (p *Page) Reload(ctx context.Context) error {
+	return p.navigate(ctx, p.URL(), func(ctx context.Context) (bool, error) {
+		return true, p.await(ctx, p.target.Start(proto.PageReload{}), nil)
+	})
+}
+
+// History lists the tab's entries. The browser answers even when the page does not.
+func (p *Page) History(ctx context.Context) (history proto.PageGetNavigationHistoryResult, err error) {
+	err = p.retry(ctx, time.Second, func(ctx context.Context) error {
+		// It is refused for a moment while one document replaces another.
+		return p.asReplaced(p.target.Call(ctx, proto.PageGetNavigationHistory{}, &history))
+	})
+	return history, err
+}
+
+// Traverse goes back (-1) or forward (1).
+func (p *Page) Traverse(ctx context.Context, delta int) error {
+	history, err := p.History(ctx)
+	if err != nil {
+		return err
+	}
+	index := history.CurrentIndex + delta
+	if index < 0 || index >= len(history.Entries) {
+		return errors.New("the tab's history has no page in that direction")
+	}
+	entry := history.Entries[index]
+	return p.navigate(ctx, entry.URL, func(ctx context.Context) (bool, error) {
+		return true, p.await(ctx, p.target.Start(proto.PageNavigateToHistoryEntry{EntryID: entry.ID}), nil)
+	})
+}
+
+// navigate runs begin, which says whether a commit will follow, and waits for the page.
+func (p *Page) navigate(ctx context.Context, url string, begin func(context.Context) (bool, error)) error {
+	limit := Timeout(ctx, LongTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, errSlow)
+	defer cancel()
+	var before int
+	p.update(func() { before, p.crashed = p.commits, false })
+	if p.Dialog() != nil { // Leaving the page answers it, as it would for a person.
+		_ = p.AnswerDialog(ctx, false, "")
+	}
+	defer p.freeIfStuck().Stop()
+
+	commits, err := begin(ctx)
+	if err == nil && commits {
+		err = p.until(ctx, func() (bool, time.Duration) { return p.commits > before, 0 })
+	}
+	if err == nil {
+		err = p.settleFrame(ctx, p.main, loadGrace)
+	}
+	if !errors.Is(err, errSlow) {
+		return unlessDialog(err)
+	}
+	if locked(p, func() bool { return p.commits > before && p.main.request == "" && !p.main.parsed.IsZero() }) {
+		return nil // Only subresources are missing.
+	}
+	p.target.Start(proto.PageStopLoading{})
+	return fmt.Errorf("Navigation failed: %s did not load within %s", url, limit) //nolint:staticcheck // Scripts match agent-browser's first words.
+}
+
+// freeIfStuck ends a script that never yields, since the next document may need its process.
+func (p *Page) freeIfStuck() *time.Timer {
+	probe := p.target.Start(proto.RuntimeEvaluate{Expression: "0"})
+	return time.AfterFunc(2*time.Second, func() {
+		select {
+		case <-probe.Done():
+		default:
+			if locked(p, func() bool { return p.dialog == nil && p.awaitedURL() == "" }) {
+				p.target.Start(proto.RuntimeTerminateExecution{})
+			}
+		}
+	})
+}
+
+// WaitLoad waits for "domcontentloaded", "load" or "networkidle".
+func (p *Page) WaitLoad(ctx context.Context, state string) error {
+	limit := Timeout(ctx, LongTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, errSlow)
+	defer cancel()
+	err := p.until(ctx, func() (bool, time.Duration) {
+		main := p.main
+		if left := requestGrace - time.Since(main.requested); left > 0 || main.request != "" {
+			return false, left
+		}
+		switch state {
+		case "domcontentloaded":
+			return !main.parsed.IsZero(), 0
+		case "load":
+			return main.loaded, 0
+		}
+		idle, again := p.traffic.isIdle()
+		return idle && !main.parsed.IsZero(), again
+	})
+	if errors.Is(err, errSlow) {
+		return &TimeoutError{Reason: "Wait timed out: no " + state + locked(p, p.traffic.describe), Waited: limit}
+	}
+	return err
+}

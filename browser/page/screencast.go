@@ -1,0 +1,133 @@
+package page
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"reel/browser/devtools"
+	"reel/browser/live"
+	"reel/browser/signal"
+)
+
+// How long the browser goes on drawing after the last viewer has taken its frame.
+const castLinger = 500 * time.Millisecond
+
+// screencast runs while somebody waits for a frame, and keeps only the newest.
+type screencast struct {
+	mu      sync.Mutex
+	waiting int
+	running bool
+	idle    *time.Timer
+	newest  *live.Frame
+	unacked []int
+	arrived signal.Change
+}
+
+type castFrame struct {
+	Data      []byte
+	SessionID int
+	Metadata  struct{ DeviceWidth, DeviceHeight, PageScaleFactor float64 }
+}
+
+func (castFrame) ProtoEvent() string { return "Page.screencastFrame" }
+
+func (p *Page) watchScreencast() {
+	cast := &p.cast
+	devtools.On(p.target, func(e castFrame) {
+		cast.mu.Lock()
+		defer cast.mu.Unlock()
+		if !cast.running {
+			return
+		}
+		scale := e.Metadata.PageScaleFactor
+		if scale <= 0 {
+			scale = 1
+		}
+		cast.newest = &live.Frame{Width: e.Metadata.DeviceWidth / scale, Height: e.Metadata.DeviceHeight / scale, JPEG: e.Data}
+		if cast.unacked = append(cast.unacked, e.SessionID); cast.waiting > 0 {
+			p.acknowledge()
+		}
+		cast.arrived.Notify()
+	})
+}
+
+// acknowledge lets the browser draw more. Holding back is what paces it to the viewers.
+func (p *Page) acknowledge() {
+	for _, id := range p.cast.unacked {
+		p.target.Start(proto.PageScreencastFrameAck{SessionID: id})
+	}
+	p.cast.unacked = nil
+}
+
+// NextFrame waits for a frame other than seen.
+func (p *Page) NextFrame(ctx context.Context, seen *live.Frame) (*live.Frame, error) {
+	cast := &p.cast
+	p.countViewer(1)
+	defer p.countViewer(-1)
+	for {
+		arrived := cast.arrived.Next()
+		cast.mu.Lock()
+		newest := cast.newest
+		cast.mu.Unlock()
+		if newest != nil && newest != seen {
+			return newest, nil
+		}
+		select {
+		case <-arrived:
+		case <-p.target.Done():
+			return nil, p.target.Err()
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
+func (p *Page) countViewer(delta int) {
+	cast := &p.cast
+	cast.mu.Lock()
+	defer cast.mu.Unlock()
+	if cast.idle != nil {
+		cast.idle.Stop()
+	}
+	if cast.waiting += delta; cast.waiting == 0 {
+		cast.idle = time.AfterFunc(castLinger, p.stopScreencast)
+		return
+	}
+	p.acknowledge()
+	if !cast.running {
+		cast.running = true
+		go p.startScreencast()
+	}
+}
+
+// startScreencast keeps trying, since the browser refuses while one document replaces another.
+func (p *Page) startScreencast() {
+	// Without sendLastFrame, the last frame of a burst is lost whenever acknowledgements are late.
+	request := devtools.Raw{Method: "Page.startScreencast", Params: devtools.Params{"format": "jpeg", "quality": 80, "sendLastFrame": true}}
+	for {
+		p.cast.mu.Lock()
+		if !p.cast.running {
+			p.cast.mu.Unlock()
+			return
+		}
+		reply := p.target.Start(request)
+		p.cast.mu.Unlock()
+		if !isRefusal(reply.Wait(context.Background(), nil)) {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+}
+
+func (p *Page) stopScreencast() {
+	cast := &p.cast
+	cast.mu.Lock()
+	defer cast.mu.Unlock()
+	if cast.running && cast.waiting == 0 {
+		cast.running, cast.newest, cast.unacked = false, nil, nil
+		p.target.Start(proto.PageStopScreencast{})
+	}
+}

@@ -1,0 +1,106 @@
+// Package session keeps named browser sessions: their browsers, tabs, settings and saved logins.
+package session
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"reel/browser/secret"
+	"reel/browser/signal"
+)
+
+// Manager holds the sessions of one daemon.
+type Manager struct {
+	Changed signal.Change // notified when any session changes in a way that a viewer shows
+	Secrets secret.Set
+
+	pool     pool
+	mu       sync.Mutex
+	sessions map[string]*Session
+}
+
+// NewManager keeps temporary files under scratch.
+func NewManager(scratch string) *Manager {
+	return &Manager{pool: pool{scratch: scratch, shared: map[string]*browser{}}, sessions: map[string]*Session{}}
+}
+
+// Find returns the session with a name, in whatever state, or nil.
+func (m *Manager) Find(name string) *Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.sessions[name]
+}
+
+// Names lists the sessions.
+func (m *Manager) Names() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return append([]string{}, slices.Sorted(maps.Keys(m.sessions))...)
+}
+
+const startTimeout = time.Minute
+
+// Open returns the session with a name, starting it with options if there is none.
+func (m *Manager) Open(ctx context.Context, name string, options Options) (*Session, error) {
+	for {
+		m.mu.Lock()
+		s := m.sessions[name]
+		if s == nil {
+			s = newSession(m, name, options)
+			m.sessions[name] = s
+			go m.start(s) // Others may be waiting for it when this caller leaves.
+		}
+		m.mu.Unlock()
+		wait := s.started
+		if s.life.Err() != nil {
+			wait = s.gone // Its profile is not free until then.
+		}
+		select {
+		case <-wait:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+		if wait == s.started {
+			return s, s.startErr
+		}
+	}
+}
+
+func (m *Manager) start(s *Session) {
+	m.Changed.Notify()
+	ctx, cancel := context.WithTimeoutCause(s.life, startTimeout, errors.New("the browser did not start within a minute"))
+	defer cancel()
+	if s.startErr = s.start(ctx); s.startErr != nil {
+		s.end(s.startErr)
+		s.leaveBrowser()
+		s.shutdown.Do(func() { m.remove(s) })
+	}
+	close(s.started)
+	m.Changed.Notify()
+}
+
+func (m *Manager) remove(s *Session) {
+	m.mu.Lock()
+	delete(m.sessions, s.Name)
+	m.mu.Unlock()
+	close(s.gone)
+	m.Changed.Notify()
+}
+
+// CloseAll closes every session and returns their names.
+func (m *Manager) CloseAll() ([]string, error) {
+	names := m.Names()
+	problems := make([]error, len(names))
+	var closing sync.WaitGroup
+	for i, name := range names {
+		if s := m.Find(name); s != nil {
+			closing.Go(func() { problems[i] = s.Close() })
+		}
+	}
+	closing.Wait()
+	return names, errors.Join(problems...)
+}

@@ -1,0 +1,131 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"reel/browser/chromium"
+	"reel/browser/devtools"
+	"reel/browser/page"
+)
+
+// browser is a connection and the sessions that live in it.
+type browser struct {
+	key   string // empty unless throw-away sessions may share it
+	users int    // guarded by the pool
+	start sync.Once
+	err   error
+
+	root     *devtools.Target
+	stop     func()
+	sessions sync.Map // proto.BrowserBrowserContextID to *Session; "" for a browser that is one session's own
+}
+
+// pool lets throw-away sessions with the same launch settings share one browser.
+type pool struct {
+	scratch string
+	mu      sync.Mutex
+	shared  map[string]*browser
+}
+
+// sharingKey holds all that a page could tell about a browser process.
+func sharingKey(options Options) string {
+	visible := slices.DeleteFunc(slices.Clone(options.Env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !slices.Contains([]string{"TZ", "LANG", "LANGUAGE", "LC_ALL", "FONTCONFIG_FILE"}, name)
+	})
+	slices.Sort(visible)
+	return fmt.Sprintf("%#v %q", options.process(), visible)
+}
+
+func (p *pool) acquire(ctx context.Context, options Options) (*browser, error) {
+	b := &browser{}
+	p.mu.Lock()
+	if !options.needsOwnBrowser() {
+		b.key = sharingKey(options)
+		if running := p.shared[b.key]; running != nil {
+			b = running
+		}
+		p.shared[b.key] = b
+	}
+	b.users++
+	p.mu.Unlock()
+	b.start.Do(func() {
+		if b.err = b.launch(ctx, options, p.scratch); b.err == nil {
+			b.root.AfterEnd(func() { p.withdraw(b) })
+		}
+	})
+	if b.err != nil {
+		p.release(b)
+		return nil, b.err
+	}
+	return b, nil
+}
+
+func (p *pool) withdraw(b *browser) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.shared[b.key] == b {
+		delete(p.shared, b.key)
+	}
+}
+
+// release ends the browser if its last session has left, and reports whether it did.
+func (p *pool) release(b *browser) bool {
+	p.mu.Lock()
+	b.users--
+	last := b.users == 0
+	if last && p.shared[b.key] == b {
+		delete(p.shared, b.key)
+	}
+	p.mu.Unlock()
+	if last && b.stop != nil {
+		b.stop()
+	}
+	return last
+}
+
+func (b *browser) launch(ctx context.Context, options Options, scratch string) (err error) {
+	settings := options.process()
+	if settings.Executable, err = chromium.Find(settings.Executable); err != nil {
+		return err
+	}
+	process, err := chromium.Launch(ctx, settings, options.Env, scratch)
+	if err != nil {
+		return err
+	}
+	b.root, b.stop = process.Conn.Browser, process.Close
+	return nil
+}
+
+// watchTabs hands each tab to its session. Call it once the first session can take tabs.
+func (b *browser) watchTabs(ctx context.Context) error {
+	devtools.On(b.root, func(e proto.TargetAttachedToTarget) {
+		target := b.root.Child(e.SessionID)
+		if s := b.sessionOf(e.TargetInfo.BrowserContextID); s != nil {
+			s.adopt(target, e.TargetInfo)
+		} else {
+			target.Start(proto.RuntimeRunIfWaitingForDebugger{})
+		}
+	})
+	err := b.root.Call(ctx, page.AutoAttach("page"), nil)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("the browser does not answer")
+	}
+	return err
+}
+
+func (b *browser) sessionOf(id proto.BrowserBrowserContextID) *Session {
+	if b.key == "" {
+		id = ""
+	}
+	s, _ := b.sessions.Load(id)
+	owner, _ := s.(*Session)
+	return owner
+}

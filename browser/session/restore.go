@@ -1,0 +1,109 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"reel/browser/page"
+)
+
+// logins is what a session tracks in order to save its state. The session's lock guards all but writing.
+type logins struct {
+	// origins are those that may hold storage, each with the tab storage that waits to be seeded there.
+	origins  map[string][]page.Item
+	autosave *time.Timer
+	writing  sync.Mutex
+}
+
+func (s *Session) noteOrigin(origin string, perTab []page.Item) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.logins.origins == nil {
+		s.logins.origins = map[string][]page.Item{}
+	}
+	s.logins.origins[origin] = perTab
+}
+
+// visited notes an origin, and saves the cookies soon after, so that a browser that is killed loses no login.
+func (s *Session) visited(p *page.Page, address string) {
+	origin := page.OriginOf(address)
+	if origin == "" || origin != page.OriginOf(p.URL()) { // A frame's storage is partitioned, and out of reach.
+		return
+	}
+	s.noteOrigin(origin, nil)
+	if s.Options.Restore == "" {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.logins.autosave == nil {
+		s.logins.autosave = time.AfterFunc(time.Second, func() {
+			s.update(func() { s.logins.autosave = nil })
+			_ = s.saveCookies(s.life) // Closing saves again, and reports.
+		})
+	}
+}
+
+func profileExists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "Default"))
+	return dir != "" && err == nil
+}
+
+func (s *Session) restore(ctx context.Context, hadProfile bool) error {
+	if s.Options.Restore == "" {
+		return nil
+	}
+	state, err := ReadState(s.Options.Restore)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("%w; mend or remove it to start without its login", err)
+	}
+	if hadProfile { // Its storage is at least as new as the file's.
+		for i := range state.Origins {
+			state.Origins[i].Local, state.Origins[i].Databases = nil, nil
+		}
+	}
+	return s.Load(ctx, state)
+}
+
+// saveCookies brings the cookies of the restore file up to date, and the storage of the given origins.
+func (s *Session) saveCookies(ctx context.Context, fresh ...page.Stored) error {
+	s.logins.writing.Lock()
+	defer s.logins.writing.Unlock()
+	state, err := ReadState(s.Options.Restore)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if state.Cookies, err = s.Cookies(ctx); err != nil {
+		return err
+	}
+	kept := slices.DeleteFunc(state.Origins, func(old page.Stored) bool {
+		return slices.ContainsFunc(fresh, func(stored page.Stored) bool { return stored.Origin == old.Origin })
+	})
+	state.Origins = append(append([]page.Stored{}, kept...), fresh...)
+	return state.Write(s.Options.Restore)
+}
+
+func (s *Session) saveForNextTime() error {
+	ctx, cancel := context.WithTimeout(context.Background(), page.LongTimeout)
+	defer cancel()
+	found := s.exportShown(ctx)
+	var incomplete error
+	if s.Options.Profile == "" { // A profile keeps the rest by itself.
+		incomplete = s.exportRest(ctx, found)
+	}
+	var fresh []page.Stored
+	for _, stored := range found {
+		fresh = append(fresh, stored)
+	}
+	return errors.Join(incomplete, s.saveCookies(context.WithoutCancel(ctx), fresh...))
+}

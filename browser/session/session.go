@@ -1,0 +1,191 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"reel/browser/devtools"
+	"reel/browser/page"
+	"reel/browser/signal"
+)
+
+// ErrClosed ends the commands of a session that closes under them.
+var ErrClosed = errors.New("the session was closed")
+
+// Session is one set of cookies and tabs.
+type Session struct {
+	Name    string
+	Options Options
+	Log     page.Log
+
+	manager  *Manager
+	browser  *browser
+	context  proto.BrowserBrowserContextID // empty in a browser of its own
+	life     context.Context
+	end      context.CancelCauseFunc
+	started  chan struct{}
+	startErr error
+	shutdown sync.Once
+	gone     chan struct{}
+	turn     chan struct{} // holds a token while an action runs
+	changed  signal.Change // of the tabs
+
+	mu        sync.Mutex
+	tabs      []*Tab
+	current   *Tab
+	tabCount  int
+	helpers   map[proto.TargetTargetID]*page.Page
+	overrides []override
+	logins    logins
+	users     int
+	idle      *time.Timer
+}
+
+func newSession(m *Manager, name string, options Options) *Session {
+	s := &Session{
+		Name: name, Options: options, manager: m, helpers: map[proto.TargetTargetID]*page.Page{},
+		started: make(chan struct{}), gone: make(chan struct{}), turn: make(chan struct{}, 1),
+	}
+	s.life, s.end = context.WithCancelCause(context.Background())
+	return s
+}
+
+func (s *Session) start(ctx context.Context) (err error) {
+	hadProfile := profileExists(s.Options.Profile)
+	if s.browser, err = s.manager.pool.acquire(ctx, s.Options); err != nil {
+		return err
+	}
+	if s.browser.key != "" {
+		var created proto.TargetCreateBrowserContextResult
+		if err := s.browser.root.Call(ctx, proto.TargetCreateBrowserContext{}, &created); err != nil {
+			return err
+		}
+		s.context = created.BrowserContextID
+	}
+	s.applyOptions()
+	s.browser.sessions.Store(s.context, s)
+	s.browser.root.AfterEnd(s.manager.Changed.Notify)
+	if err := s.browser.watchTabs(ctx); err != nil {
+		return err
+	}
+	if _, err := s.Page(ctx); err != nil {
+		return err
+	}
+	return s.restore(ctx, hadProfile)
+}
+
+// Browser is the target of the session's whole browser, and the context within it that is the session's.
+func (s *Session) Browser() (*devtools.Target, proto.BrowserBrowserContextID) {
+	return s.browser.root, s.context
+}
+
+// IsStarting reports a session that takes no commands yet.
+func (s *Session) IsStarting() bool {
+	select {
+	case <-s.started:
+		return false
+	default:
+		return true
+	}
+}
+
+// IsLost reports a session whose browser ended without being asked to.
+func (s *Session) IsLost() bool {
+	return !s.IsStarting() && s.life.Err() == nil && s.browser.root.Err() != nil
+}
+
+// Use ties ctx to the session's life, and keeps the session from idling out until done is called.
+func (s *Session) Use(ctx context.Context) (tied context.Context, done func()) {
+	tied, cancel := context.WithCancelCause(ctx)
+	untie := context.AfterFunc(s.life, func() { cancel(context.Cause(s.life)) })
+	s.countUser(1)
+	return tied, func() {
+		untie()
+		cancel(nil)
+		s.countUser(-1)
+	}
+}
+
+func (s *Session) countUser(delta int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.idle != nil {
+		s.idle.Stop()
+	}
+	if s.users += delta; s.users == 0 && s.Options.IdleTimeout > 0 && s.life.Err() == nil {
+		s.idle = time.AfterFunc(s.Options.IdleTimeout, func() { _ = s.Close() })
+	}
+}
+
+// TakeTurn waits until the actions before this one are over.
+func (s *Session) TakeTurn(ctx context.Context) (done func(), err error) {
+	select {
+	case s.turn <- struct{}{}:
+		return func() { <-s.turn }, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// Close saves what the session keeps, and ends it whatever its pages are doing.
+func (s *Session) Close() (err error) {
+	s.end(ErrClosed)
+	<-s.started
+	s.shutdown.Do(func() {
+		s.countUser(0)
+		if s.Options.Restore != "" && s.browser.root.Err() == nil {
+			if err = s.saveForNextTime(); err != nil {
+				err = fmt.Errorf("the browser is closed, but its login was not saved: %w", err)
+			}
+		}
+		s.leaveBrowser()
+		s.manager.remove(s)
+	})
+	return err
+}
+
+func (s *Session) leaveBrowser() {
+	if s.browser == nil {
+		return
+	}
+	s.browser.sessions.Delete(s.context)
+	if !s.manager.pool.release(s.browser) && s.context != "" {
+		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+		defer cancel()
+		_ = s.browser.root.Call(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: s.context}, nil)
+	}
+}
+
+func locked[T any](s *Session, read func() T) T {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return read()
+}
+
+// update changes the session's state and wakes all who wait on it.
+func (s *Session) update(change func()) {
+	s.mu.Lock()
+	change()
+	s.mu.Unlock()
+	s.changed.Notify()
+	s.manager.Changed.Notify()
+}
+
+// until waits for a condition, which is read under the lock.
+func (s *Session) until(ctx context.Context, condition func() bool) error {
+	for changed := s.changed.Next(); !locked(s, condition); changed = s.changed.Next() {
+		select {
+		case <-changed:
+		case <-s.browser.root.Done():
+			return s.browser.root.Err()
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,181 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"reel/browser/devtools"
+	"reel/browser/page"
+)
+
+// Tab is a page with the names that commands know it by.
+type Tab struct {
+	Page  *page.Page
+	ID    string // t1, t2 and so on; never reused
+	Label string
+
+	previous *Tab // the current tab when this one opened
+}
+
+// helperAddress opens a tab of Reel's own, which no command lists.
+const helperAddress = "about:blank#reel-helper"
+
+// adopt takes a new tab. Like a browser's window, the session shows it at once.
+func (s *Session) adopt(target *devtools.Target, info *proto.TargetTargetInfo) {
+	if info.URL == helperAddress && info.OpenerID == "" {
+		host := page.Host{
+			Prepare: func(*page.Page, *devtools.Target) {}, Visited: func(*page.Page, string) {},
+			Changed: &s.changed, Secrets: &s.manager.Secrets, Log: &page.Log{},
+		}
+		helper := page.Attach(target, info, host)
+		s.update(func() { s.helpers[helper.ID] = helper })
+		target.AfterEnd(func() { s.update(func() { delete(s.helpers, helper.ID) }) })
+		return
+	}
+	tab := &Tab{Page: page.Attach(target, info, page.Host{
+		Prepare: s.prepare, Visited: s.visited, Changed: &s.manager.Changed,
+		Secrets: &s.manager.Secrets, Log: &s.Log, ManualDialogs: s.Options.ManualDialogs,
+	})}
+	s.update(func() {
+		s.tabCount++
+		tab.ID, tab.previous = "t"+strconv.Itoa(s.tabCount), s.current
+		s.tabs, s.current = append(s.tabs, tab), tab
+	})
+	target.AfterEnd(func() { s.update(s.dropClosedTabs) })
+}
+
+// dropClosedTabs returns from a closed tab to the one before it. The caller holds the lock.
+func (s *Session) dropClosedTabs() {
+	closed := func(tab *Tab) bool { return tab != nil && tab.Page.Target().Err() != nil }
+	s.tabs = slices.DeleteFunc(s.tabs, closed)
+	for closed(s.current) {
+		s.current = s.current.previous
+	}
+	if s.current == nil && len(s.tabs) > 0 {
+		s.current = s.tabs[len(s.tabs)-1]
+	}
+}
+
+// Tabs lists the open tabs, and the current one, which is nil only if there are none.
+func (s *Session) Tabs() (all []*Tab, current *Tab) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.dropClosedTabs()
+	return slices.Clone(s.tabs), s.current
+}
+
+// Page is the current tab's page. If every tab has closed, it opens one.
+func (s *Session) Page(ctx context.Context) (*page.Page, error) {
+	_, tab := s.Tabs()
+	if tab == nil {
+		var err error
+		if tab, err = s.NewTab(ctx, "", false); err != nil {
+			return nil, err
+		}
+	}
+	return tab.Page, nil
+}
+
+func (s *Session) createTarget(ctx context.Context, request proto.TargetCreateTarget) (proto.TargetTargetID, error) {
+	var created proto.TargetCreateTargetResult
+	request.BrowserContextID = s.context
+	err := s.browser.root.Call(ctx, request, &created)
+	return created.TargetID, err
+}
+
+// NewTab opens a blank tab and makes it the current one.
+func (s *Session) NewTab(ctx context.Context, label string, ownWindow bool) (tab *Tab, err error) {
+	if _, err := s.FindTab(label); label != "" && err == nil {
+		return nil, fmt.Errorf("a tab is already called %s", label)
+	}
+	ctx, cancel := page.Bound(ctx)
+	defer cancel()
+	id, err := s.createTarget(ctx, proto.TargetCreateTarget{URL: "about:blank", NewWindow: ownWindow})
+	if err != nil {
+		return nil, err
+	}
+	err = s.until(ctx, func() bool {
+		i := slices.IndexFunc(s.tabs, func(tab *Tab) bool { return tab.Page.ID == id })
+		if i >= 0 {
+			tab = s.tabs[i]
+			tab.Label = label
+		}
+		return i >= 0
+	})
+	return tab, err
+}
+
+// withHelper lends work a tab that the session does not list.
+func (s *Session) withHelper(ctx context.Context, work func(*page.Page) error) error {
+	id, err := s.createTarget(ctx, proto.TargetCreateTarget{URL: helperAddress, Background: true})
+	if err != nil {
+		return err
+	}
+	defer s.browser.root.Start(proto.TargetCloseTarget{TargetID: id})
+	var helper *page.Page
+	if err := s.until(ctx, func() bool { helper = s.helpers[id]; return helper != nil }); err != nil {
+		return err
+	}
+	return work(helper)
+}
+
+// FindTab returns the tab with an id, a label or a target id.
+func (s *Session) FindTab(name string) (*Tab, error) {
+	tabs, _ := s.Tabs()
+	var ids []string
+	for _, tab := range tabs {
+		if strings.EqualFold(tab.ID, name) || tab.Label == name || string(tab.Page.ID) == name {
+			return tab, nil
+		}
+		ids = append(ids, tab.ID)
+	}
+	return nil, fmt.Errorf("there is no tab %s; the open tabs are %s", name, strings.Join(ids, ", "))
+}
+
+// Show makes a tab the current one.
+func (s *Session) Show(tab *Tab) {
+	s.update(func() { s.current = tab })
+	s.browser.root.Start(proto.TargetActivateTarget{TargetID: tab.Page.ID})
+}
+
+// CloseTab closes a tab other than the last.
+func (s *Session) CloseTab(ctx context.Context, tab *Tab) error {
+	if tabs, _ := s.Tabs(); len(tabs) == 1 {
+		return errors.New("this is the last tab; `close` ends the session")
+	}
+	ctx, cancel := page.Bound(ctx)
+	defer cancel()
+	if err := s.browser.root.Call(ctx, proto.TargetCloseTarget{TargetID: tab.Page.ID}, nil); err != nil {
+		return err
+	}
+	return s.until(ctx, func() bool { return !slices.Contains(s.tabs, tab) })
+}
+
+// TitleOf asks the browser, which answers even when the page does not.
+func (s *Session) TitleOf(ctx context.Context, tab *Tab) string {
+	var answer proto.TargetGetTargetInfoResult
+	if s.browser.root.Call(ctx, proto.TargetGetTargetInfo{TargetID: tab.Page.ID}, &answer) != nil {
+		return ""
+	}
+	return answer.TargetInfo.Title
+}
+
+// FollowPopups returns a function that waits for a window that p opens from now on, so that the next command finds it.
+func (s *Session) FollowPopups(p *page.Page) func(context.Context) {
+	popups, tabs := p.Popups(), locked(s, func() int { return s.tabCount })
+	return func(ctx context.Context) {
+		if p.Popups() == popups {
+			return
+		}
+		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+		defer cancel()
+		_ = s.until(ctx, func() bool { return s.tabCount > tabs })
+	}
+}

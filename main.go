@@ -1,0 +1,40 @@
+// Reel is a browser workbench, and a command line that drives browsers.
+package main
+
+//go:generate sh -c "go run . manual > docs/commands.md"
+
+import (
+	"context"
+	"os"
+
+	"reel/browser/cli"
+	"reel/browser/command"
+	"reel/browser/commands"
+	"reel/ui"
+)
+
+func main() {
+	os.Exit(cli.Main(table(), "serve"))
+}
+
+func table() *command.Table {
+	serve := command.Define(command.Spec{Name: "serve", Summary: "Open the workbench; `reel` alone does the same", Needs: command.Nothing}, serve)
+	return commands.Table(command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve}, cli.Commands()...)})
+}
+
+type serveArgs struct {
+	Port    *int   `flag:"--port" value:"n" help:"The port to listen on; 0 takes any free one"`
+	NoOpen  bool   `flag:"--no-open" help:"Only print the address"`
+	Scripts string `flag:"--scripts" value:"folder" help:"Edit the scripts in this folder"`
+}
+
+func serve(ctx context.Context, c *command.Call, args serveArgs) (command.Result, error) {
+	options := ui.Options{
+		Port: -1, NoOpen: args.NoOpen, ScriptsDir: c.Path(args.Scripts),
+		Namespace: string(c.Settings.Namespace), Reference: c.Table.Reference(), Stdout: c.Streams.Out,
+	}
+	if args.Port != nil {
+		options.Port = *args.Port
+	}
+	return command.Result{Silent: true}, ui.Serve(ctx, options)
+}

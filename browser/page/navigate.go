@@ -133,12 +133,12 @@ func (p *Page) navigate(ctx context.Context, url string, begin func(context.Cont
 	limit := Timeout(ctx, LongTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, errSlow)
 	defer cancel()
-	var before int
-	p.update(func() { before, p.crashed = p.commits, false })
 	if p.Dialog() != nil { // Leaving the page answers it, as it would for a person.
 		_ = p.AnswerDialog(ctx, false, "")
 	}
-	defer p.freeIfStuck().Stop()
+	p.freeIfStuck(ctx)
+	var before int
+	p.update(func() { before, p.crashed = p.commits, false })
 
 	commits, err := begin(ctx)
 	if err == nil && commits {
@@ -157,18 +157,12 @@ func (p *Page) navigate(ctx context.Context, url string, begin func(context.Cont
 	return fmt.Errorf("Navigation failed: %s did not load within %s", url, limit) //nolint:staticcheck // Scripts match agent-browser's first words.
 }
 
-// freeIfStuck ends a script that never yields, since the next document may need its process.
-func (p *Page) freeIfStuck() *time.Timer {
-	probe := p.target.Start(proto.RuntimeEvaluate{Expression: "0"})
-	return time.AfterFunc(2*time.Second, func() {
-		select {
-		case <-probe.Done():
-		default:
-			if locked(p, func() bool { return p.dialog == nil && p.awaitedURL() == "" }) {
-				p.target.Start(proto.RuntimeTerminateExecution{})
-			}
-		}
-	})
+// freeIfStuck ends a script that never yields, since the next document may need its process. It also lets a
+// new tab finish its set-up: a navigation that overtakes that crashes the renderer.
+func (p *Page) freeIfStuck(ctx context.Context) {
+	if locked(p, func() bool { return p.obstacle() == nil && p.main.request == "" }) && !p.Answers(ctx) {
+		p.target.Start(proto.RuntimeTerminateExecution{})
+	}
 }
 
 // WaitLoad waits for "domcontentloaded", "load" or "networkidle".

@@ -57,8 +57,8 @@ func (m *model) serve(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, "data: [DONE]\n\n")
 }
 
-// heard checks the next request for texts.
-func (m *model) heard(s *screen, texts ...string) {
+// heard checks the next request for texts, and returns it.
+func (m *model) heard(s *screen, texts ...string) string {
 	s.Helper()
 	s.equals(func() string { return fmt.Sprint(len(m.prompts) > 0) }, "true")
 	prompt := <-m.prompts
@@ -67,6 +67,7 @@ func (m *model) heard(s *screen, texts ...string) {
 			s.Errorf("the model did not get %q in:\n%s", text, prompt)
 		}
 	}
+	return prompt
 }
 
 func TestAskWritesAndChangesScripts(t *testing.T) {

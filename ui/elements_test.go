@@ -35,6 +35,8 @@ func TestElements(t *testing.T) {
 
 	s.press("Close browser")
 	s.equals(rows, "")
+	s.visit("/form.html", "Form")
+	s.equals(rows, "@e4 button Add")
 }
 
 func TestTwentyThousandElements(t *testing.T) {

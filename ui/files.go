@@ -2,6 +2,7 @@ package ui
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 
 	"github.com/gofiber/fiber/v2"
@@ -10,7 +11,7 @@ import (
 	"reel/scripts/library"
 )
 
-// file is text at a version. In a save, the version is the one that the edit began with, or empty for a new file.
+// file is text at a version, which is empty while there is no such file. A save names the version that it replaces.
 type file struct {
 	Text    string `json:"text"`
 	Version string `json:"version"`
@@ -18,6 +19,9 @@ type file struct {
 
 func (w *workbench) readScript(c *fiber.Ctx) error {
 	script, err := w.library.Read(c.Query("name"))
+	if errors.Is(err, library.ErrNotFound) {
+		return c.JSON(file{})
+	}
 	return reply(c, file{script.Text, script.Version}, err)
 }
 

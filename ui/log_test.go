@@ -64,14 +64,14 @@ func TestPasswordsShowNeitherInTheLogNorInAPrompt(t *testing.T) {
 	s.submit("Type text", "from-the-bar")
 	s.shows(s.log, "● reel keyboard type .*•")
 	s.reel("eval", "document.forms[0].password.value = ''")
-	s.clickAt(380, 18)
+	s.find("textbox", "Keyboard of the page").MustFocus()
 	s.page.Keyboard.MustType(input.KeyQ, input.KeyW, input.KeyZ, input.KeyX, input.KeyJ)
 	s.equals(s.inPage("document.forms[0].password.value"), `"qwzxj"`)
 
 	s.run("reel get value label=Password\nset -x\nreel fill label=Password s3cret-word\nset +x\nprintf s3cr; sleep 0.3; echo et-word\nfalse")
 	s.shows(s.log, "failed with")
 	s.submit("Ask AI", "why does from-the-bar fail?")
-	prompt := <-model.prompts
+	prompt := model.heard(s, "Last failure")
 	for _, password := range []string{"from-the-bar", "qwzxj", "s3cr", "et-word"} {
 		s.lacks(s.log, password)
 	}

@@ -40,6 +40,10 @@ func TestNavigationBar(t *testing.T) {
 	s.press("Close tab")
 	s.equals(s.text(".tab"), "Pad")
 
+	s.submit("Address", "chrome://crash")
+	s.equals(s.status, "Crashed")
+	s.visit("/form.html", "Form")
+
 	s.site.Close()
 	s.submit("Address", s.site.URL+"/gone")
 	s.shows(s.text(".toast.alert"), "(?i)refused")

@@ -120,11 +120,16 @@ func TestPreviewRates(t *testing.T) {
 	s.equals(s.hue, "red")
 
 	s.setRate("Paused")
+	s.page.MustEval(`() => {
+		const send = WebSocket.prototype.send;
+		window.asked = 0;
+		WebSocket.prototype.send = function (data) { asked += data.includes("nextFrame"); send.call(this, data) };
+	}`)
 	s.paint("blue")
 	s.paint("lime")
 	s.shows(s.log, "● .*lime")
-	if hue := s.hue(); hue != "red" {
-		t.Errorf("the paused picture turned %s", hue)
+	if hue, asked := s.hue(), s.eval("asked")(); hue != "red" || asked != "0" {
+		t.Errorf("the paused picture is %s, and asked for %s frames", hue, asked)
 	}
 	s.setRate("Live")
 	s.equals(s.hue, "lime")

@@ -41,6 +41,11 @@ func show(server *server) *screen {
 	})
 	s.page = driver.MustPage().MustSetViewport(1280, 720, 1, false)
 	s.must(proto.EmulationSetFocusEmulationEnabled{Enabled: true}.Call(s.page))
+	s.Cleanup(func() {
+		if s.Failed() {
+			s.Logf("the debug log:\n%s", s.log())
+		}
+	})
 	s.load()
 	return s
 }

@@ -96,8 +96,8 @@ func TestOutsideEditsAndUnsavedText(t *testing.T) {
 	s.equals(s.script("a.sh"), "rescued")
 }
 
-func TestRunStopAndTimeLimit(t *testing.T) {
-	s := newScreen(t, "AGENT_BROWSER_TIMEOUT=5")
+func TestRunAndStop(t *testing.T) {
+	s := newScreen(t)
 	const script = `[ -t 0 ] && echo "$AGENT_BROWSER_SESSION" > here; read -r -p 'Name? ' name; echo "Hello $name"; exit 3`
 	s.fill("Source", script)
 	s.shortcut(input.ControlLeft, input.Enter)
@@ -114,9 +114,12 @@ func TestRunStopAndTimeLimit(t *testing.T) {
 	s.equals(s.text("#run-state"), "Stopped")
 	s.shows(s.log, "(?s)kept.*stopped")
 	s.equals(processState(child), "gone")
+}
 
+func TestTheTimeLimitHoldsAcrossAReload(t *testing.T) {
+	s := newScreen(t, "AGENT_BROWSER_TIMEOUT=3")
 	s.run("echo also kept; sleep 300 & echo $! > late; wait")
-	child = s.processID(s.script("late"))
+	child := s.processID(s.script("late"))
 	s.load()
 	s.equals(s.text("#run-state"), "Timed out")
 	s.shows(s.log, "(?s)also kept.*time limit")

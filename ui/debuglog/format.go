@@ -2,6 +2,7 @@ package debuglog
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -54,7 +55,7 @@ func endLine(event live.Event) string {
 	if event.Exit != 0 {
 		colour = red
 	}
-	return paint(colour, "● "+commandLine(event)) + paint(grey, fmt.Sprintf("  exit %d · %.0f ms", event.Exit, event.Millis)) + "\r\n"
+	return paint(colour, "● "+commandLine(event)) + paint(grey, fmt.Sprintf("  exit %d · %.0f ms", event.Exit, math.Ceil(event.Millis))) + "\r\n"
 }
 
 func outputLines(event live.Event) string {

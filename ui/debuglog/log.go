@@ -85,6 +85,7 @@ func (l *Log) finish(event live.Event) {
 	l.settle()
 	l.insert(endLine(l.masked(event)))
 	l.owed = &event
+	l.stopTimer()
 	l.releaseSafe()
 	l.releaseLater()
 }
@@ -155,12 +156,24 @@ func (l *Log) releaseLater() {
 	if l.timer != nil {
 		return
 	}
-	l.timer = time.AfterFunc(patience, func() {
+	var timer *time.Timer
+	timer = time.AfterFunc(patience, func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		l.timer = nil
-		l.releaseAll()
+		if l.timer == timer {
+			l.timer = nil
+			l.releaseAll()
+		}
 	})
+	l.timer = timer
+}
+
+// stopTimer gives what waits next its full time.
+func (l *Log) stopTimer() {
+	if l.timer != nil {
+		l.timer.Stop()
+		l.timer = nil
+	}
 }
 
 func (l *Log) releaseAll() {
@@ -198,6 +211,7 @@ func (l *Log) release(length int) {
 	}
 	text := l.secrets.Mask(l.held[:length])
 	l.held = l.held[length:]
+	l.stopTimer()
 	completes := l.completesSecret(text)
 	l.screen.write(text)
 	if completes {

@@ -1,4 +1,4 @@
-import { Refusal, request } from "../server";
+import { request } from "../server";
 import { settings } from "../settings";
 
 /** A file's text at one version. The empty version means that there is no such file. */
@@ -12,14 +12,7 @@ export const promptName = "generate-script.txt";
 
 const pathOf = (name: string) => (name === promptName ? "prompt" : `script?name=${encodeURIComponent(name)}`);
 
-export async function readFile(name: string): Promise<File> {
-  try {
-    return await request<File>("GET", pathOf(name));
-  } catch (error) {
-    if (error instanceof Refusal && error.status === 404) return { text: "", version: "" };
-    throw error;
-  }
-}
+export const readFile = (name: string) => request<File>("GET", pathOf(name));
 
 /** Replaces the version given, and no other. */
 export async function writeFile(name: string, file: File): Promise<File> {

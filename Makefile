@@ -17,8 +17,9 @@ build:
 browser: build
 	./reel install
 
+# Most tests run the binary, whose sources the test cache does not know.
 test: browser
-	go test ./...
+	go test -count=1 -timeout 12m ./...
 
 check: lint lint-static fresh
 

@@ -1,3 +1,4 @@
+// Package chromium finds, installs and starts the browser.
 package chromium
 
 import (

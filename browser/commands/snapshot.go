@@ -40,11 +40,11 @@ func snapshot(ctx context.Context, c *call, args snapshotArgs) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	if args.Compact {
-		nodes = withoutEmptyBranches(nodes)
-	}
 	if args.Depth != nil {
 		nodes = slices.DeleteFunc(nodes, func(node page.Node) bool { return node.Depth > *args.Depth })
+	}
+	if args.Compact {
+		nodes = withoutEmptyBranches(nodes)
 	}
 	text := outline(nodes)
 	if text == "" && args.Interactive {

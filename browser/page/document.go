@@ -102,7 +102,7 @@ func (p *Page) documentOf(ctx context.Context, f *frame) (*document, error) {
 
 var (
 	errFrameGone = errors.New("the frame has left the page; `frame main` returns to the top")
-	errReplaced  = &notYet{reason: "the page keeps navigating"}
+	errReplaced  = &notYetError{reason: "the page keeps navigating"}
 )
 
 // asReplaced recognises the errors of a call whose document went away under it.
@@ -114,13 +114,13 @@ func (p *Page) asReplaced(err error) error {
 	return err
 }
 
-// inFrame sends the rest of a selector on to a child frame.
-type inFrame struct {
+// inFrameError sends the rest of a selector on to a child frame.
+type inFrameError struct {
 	id        proto.PageFrameID
 	stepsDone int
 }
 
-func (*inFrame) Error() string { return "the selector continues in a frame" }
+func (*inFrameError) Error() string { return "the selector continues in a frame" }
 
 // start begins one of the operations in inpage/src/main.ts.
 func (d *document) start(operation string, args ...any) *devtools.Reply {
@@ -153,9 +153,9 @@ func (d *document) finish(ctx context.Context, reply *devtools.Reply, result any
 	case answer.ExceptionDetails != nil:
 		return fmt.Errorf("cannot work in this page: %s", exceptionText(answer.ExceptionDetails))
 	case outcome.Frame != "":
-		return &inFrame{outcome.Frame, outcome.StepsDone}
+		return &inFrameError{outcome.Frame, outcome.StepsDone}
 	case outcome.NotYet:
-		return &notYet{reason: outcome.Problem, missing: outcome.Missing}
+		return &notYetError{reason: outcome.Problem, missing: outcome.Missing}
 	case outcome.Problem != "":
 		return errors.New(outcome.Problem)
 	}
@@ -179,7 +179,7 @@ func (d *document) objectOf(ctx context.Context, node int) (proto.RuntimeRemoteO
 		return "", d.page.asReplaced(err)
 	}
 	if answer.Result.ObjectID == "" {
-		return "", &notYet{reason: "the element has left the page"}
+		return "", &notYetError{reason: "the element has left the page"}
 	}
 	return answer.Result.ObjectID, nil
 }

@@ -27,10 +27,10 @@ type evaluation struct {
 	ExceptionDetails *proto.RuntimeExceptionDetails
 }
 
-// ScriptFailure is an exception from a script that the user gave.
-type ScriptFailure struct{ Text string }
+// EvalError is an exception from a script that the user gave.
+type EvalError struct{ Text string }
 
-func (e *ScriptFailure) Error() string { return "Evaluation error: " + e.Text }
+func (e *EvalError) Error() string { return "Evaluation error: " + e.Text }
 
 // pageWorld waits for the page's own world in the current frame.
 func (p *Page) pageWorld(ctx context.Context) (target *devtools.Target, world string, err error) {
@@ -45,7 +45,7 @@ func (p *Page) pageWorld(ctx context.Context) (target *devtools.Target, world st
 		case p.frames[f.id] != f:
 			return errFrameGone
 		case world == "" && f != p.main: // The main frame's is the default.
-			return &notYet{reason: "the frame runs no scripts"}
+			return &notYetError{reason: "the frame runs no scripts"}
 		case f == p.main:
 			world = ""
 		}
@@ -86,11 +86,11 @@ func (p *Page) evaluate(ctx context.Context, script, finish string) (Value, erro
 	var refusal *devtools.Error
 	switch result := answer.Result; {
 	case errors.As(err, &refusal) && strings.HasPrefix(refusal.Message, "Object"):
-		return Value{}, &ScriptFailure{"the result cannot be turned into JSON: " + refusal.Message}
+		return Value{}, &EvalError{"the result cannot be turned into JSON: " + refusal.Message}
 	case err != nil:
 		return Value{}, p.asReplaced(err)
 	case answer.ExceptionDetails != nil:
-		return Value{}, &ScriptFailure{exceptionText(answer.ExceptionDetails)}
+		return Value{}, &EvalError{exceptionText(answer.ExceptionDetails)}
 	case result.Value != nil:
 		return Value{JSON: result.Value}, nil
 	case result.UnserializableValue != "":
@@ -105,13 +105,13 @@ func (p *Page) WaitTruthy(ctx context.Context, expression string) (value Value, 
 	const finish = "async function(){const v=await(typeof this=='function'?this():this);return v instanceof Object?true:v}"
 	err = p.retry(ctx, LongTimeout, func(ctx context.Context) (err error) {
 		value, err = p.evaluate(ctx, expression, finish)
-		var failure *ScriptFailure
+		var failure *EvalError
 		if errors.As(err, &failure) && !strings.HasPrefix(failure.Text, "SyntaxError") {
-			return &notYet{reason: failure.Error()} // What it reads may not exist yet.
+			return &notYetError{reason: failure.Error()} // What it reads may not exist yet.
 		}
 		switch text := string(value.JSON) + value.Unserializable; text {
 		case "false", "null", "undefined", "0", "-0", "0n", `""`, "NaN":
-			return &notYet{reason: fmt.Sprintf("the expression gives %s", text)}
+			return &notYetError{reason: fmt.Sprintf("the expression gives %s", text)}
 		}
 		return err
 	})

@@ -41,7 +41,7 @@ func (d *document) aimAt(ctx context.Context, query selector.Selector, press, sc
 	for _, guarded := range armed {
 		guarded.start("disarm")
 	}
-	var waiting *notYet
+	var waiting *notYetError
 	if errors.As(err, &waiting) && !scroll { // The element may be in view of its frame, and the frame out of view.
 		return d.aimAt(ctx, query, press, true)
 	}
@@ -72,7 +72,7 @@ func (d *document) outward(ctx context.Context, visit func(parent *document, chi
 }
 
 // press aims at an element and sends the events that build makes there. If something else comes under
-// the pointer first, the page sees none of them and the answer is notYet.
+// the pointer first, the page sees none of them and the answer is notYetError.
 func (d *document) press(ctx context.Context, query selector.Selector, build func(h *hands) []proto.Request) error {
 	p := d.page
 	at, armed, err := d.aimAt(ctx, query, true, false)

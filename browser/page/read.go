@@ -116,7 +116,7 @@ func (p *Page) WaitURL(ctx context.Context, matches func(string) bool) (url stri
 		if err := locked(p, p.obstacle); err != nil {
 			return err
 		}
-		return &notYet{reason: "the address is " + url}
+		return &notYetError{reason: "the address is " + url}
 	})
 	return url, asWait(err)
 }

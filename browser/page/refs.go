@@ -29,17 +29,20 @@ func (t *refTable) number(nodes []Node, assign bool) {
 		t.numbers = map[handle]int{}
 	}
 	last := len(t.handles)
-	for i := range nodes {
-		node := &nodes[i]
-		if node.handle.node == 0 {
-			continue
-		}
-		if node.Ref = t.numbers[node.handle]; node.Ref != 0 {
-			continue
-		}
-		last++
-		if node.Ref = last; assign {
-			t.handles, t.numbers[node.handle] = append(t.handles, node.handle), last
+	// Options come last, so that a list that grows does not renumber the form around it.
+	for _, options := range []bool{false, true} {
+		for i := range nodes {
+			node := &nodes[i]
+			if node.handle.node == 0 || (node.Role == "option") != options {
+				continue
+			}
+			if node.Ref = t.numbers[node.handle]; node.Ref != 0 {
+				continue
+			}
+			last++
+			if node.Ref = last; assign {
+				t.handles, t.numbers[node.handle] = append(t.handles, node.handle), last
+			}
 		}
 	}
 }

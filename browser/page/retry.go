@@ -41,15 +41,15 @@ func Bound(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, Timeout(ctx, LongTimeout)+oneLook, ErrStuck)
 }
 
-// notYet is a reason to try again.
-type notYet struct {
+// notYetError is a reason to try again.
+type notYetError struct {
 	reason  string
 	missing bool
 }
 
-func (e *notYet) Error() string { return e.reason }
+func (e *notYetError) Error() string { return e.reason }
 
-// retry repeats attempt while it says notYet, until the limit. While the page loads something, the
+// retry repeats attempt while it says notYetError, until the limit. While the page loads something, the
 // default limit stretches to LongTimeout.
 func (p *Page) retry(ctx context.Context, fallback time.Duration, attempt func(ctx context.Context) error) error {
 	ctx, cancel := Bound(ctx)
@@ -58,7 +58,7 @@ func (p *Page) retry(ctx context.Context, fallback time.Duration, attempt func(c
 	for {
 		began := time.Now()
 		err := attempt(ctx)
-		var waiting *notYet
+		var waiting *notYetError
 		if !errors.As(err, &waiting) {
 			return err
 		}
@@ -95,7 +95,7 @@ func (p *Page) onElement(ctx context.Context, sel selector.Selector, limit time.
 	var searched time.Time
 	return p.retry(ctx, limit, func(ctx context.Context) error {
 		d, err := p.follow(ctx, sel, work)
-		var waiting *notYet
+		var waiting *notYetError
 		if !errors.As(err, &waiting) || !waiting.missing || time.Since(searched) < 300*time.Millisecond {
 			return err
 		}
@@ -117,7 +117,7 @@ func (p *Page) follow(ctx context.Context, sel selector.Selector, work step) (*d
 			}
 		}
 		err = work(ctx, d, query)
-		var inner *inFrame
+		var inner *inFrameError
 		if !errors.As(err, &inner) {
 			break
 		}

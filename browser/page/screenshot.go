@@ -33,7 +33,7 @@ func (p *Page) Screenshot(ctx context.Context, options ScreenshotOptions) (image
 	err = p.retry(ctx, ActionTimeout, func(ctx context.Context) error {
 		err := p.Call(ctx, request, &answer)
 		if isRefusal(err) { // A document that has just replaced another has no picture yet.
-			return &notYet{reason: err.Error()}
+			return &notYetError{reason: err.Error()}
 		}
 		return err
 	})

@@ -110,7 +110,7 @@ func (p *Page) Seed(ctx context.Context, origin string, items []Item) error {
 		for p.target.Err() == nil {
 			changed := p.changed.Next()
 			if locked(p, func() bool { return p.main.committed.After(since) && OriginOf(p.main.url) == origin }) {
-				p.target.Start(proto.PageRemoveScriptToEvaluateOnNewDocument{Identifier: added.Identifier})
+				p.target.Start(proto.PageRemoveScriptToEvaluateOnNewDocument(added))
 				return
 			}
 			select {

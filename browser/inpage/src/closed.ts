@@ -3,7 +3,9 @@
 
 import { rootsIn, shadowOf } from "./dom";
 
-const hostTags = new Set("div span p section article aside blockquote body footer header main nav h1 h2 h3 h4 h5 h6".split(" "));
+const hostTags = new Set(
+  "div span p section article aside blockquote body footer header main nav h1 h2 h3 h4 h5 h6".split(" "),
+);
 const checked = new WeakSet<Element>();
 const mostRechecked = 100;
 const mostUnlikely = 400;

@@ -112,7 +112,8 @@ export function beginTyping(element: Element): Element {
   checkUsable(field);
   if (isInside(focusedElement(), field)) return field;
   focus(field);
-  if (isTextField(field) && field.selectionStart !== null) field.setSelectionRange(field.value.length, field.value.length);
+  if (isTextField(field) && field.selectionStart !== null)
+    field.setSelectionRange(field.value.length, field.value.length);
   else if (isEditable(field)) getSelection()?.modify("move", "forward", "documentboundary");
   return field;
 }
@@ -130,7 +131,8 @@ export const isChecked = (element: Element): boolean => checkedState(checkbox(el
 export function choose(element: Element, wanted: string[]): string[] | null {
   const list = controlFor(element, (control) => control instanceof HTMLSelectElement) as HTMLSelectElement | undefined;
   if (!list) {
-    if (controlFor(element, (control) => control.matches("[role=combobox],[role=listbox],[aria-haspopup]"))) return null;
+    if (controlFor(element, (control) => control.matches("[role=combobox],[role=listbox],[aria-haspopup]")))
+      return null;
     throw new Error(`${describe(element)} is not a list to select from; click it and then its option`);
   }
   checkUsable(list);

@@ -8,7 +8,19 @@ import { hasRole, isControl, roleOf } from "./roles";
 import { leadToOneAddress } from "./rows";
 
 export interface Step {
-  kind: "ref" | "node" | "css" | "xpath" | "text" | "label" | "placeholder" | "alt" | "title" | "testid" | "role" | "nth";
+  kind:
+    | "ref"
+    | "node"
+    | "css"
+    | "xpath"
+    | "text"
+    | "label"
+    | "placeholder"
+    | "alt"
+    | "title"
+    | "testid"
+    | "role"
+    | "nth";
   value: string;
   name?: string;
   exact?: boolean;
@@ -50,7 +62,8 @@ function holdersOf(scope: Scope, wanted: string): Element[] {
   const needle = compact(wanted);
   const holders: Element[] = [];
   const search = (node: Scope): boolean => {
-    if (node instanceof Element && /^(script|style|head|noscript|template|textarea)$/.test(node.localName)) return false;
+    if (node instanceof Element && /^(script|style|head|noscript|template|textarea)$/.test(node.localName))
+      return false;
     if (!(node instanceof Document) && !compact(node.textContent ?? "").includes(needle)) return false;
     let deeper = false;
     let ownText = "";
@@ -90,7 +103,8 @@ function byCss(scope: Scope, css: string): Element[] {
     throw new Error(`"${css}" is not a valid CSS selector; to find by text, write text=${css}`);
   }
   // A descendant combinator may cross into a shadow root.
-  const [, outer, inner] = (!found.length && css.match(/^([^,]*[^\s>+~,])\s+([^\s>+~,"'()[\]]+(?:\[[^\]]*\])*)$/)) || [];
+  const [, outer, inner] =
+    (!found.length && css.match(/^([^,]*[^\s>+~,])\s+([^\s>+~,"'()[\]]+(?:\[[^\]]*\])*)$/)) || [];
   if (!outer || !inner || !CSS.supports(`selector(${outer})`)) return found;
   return byCss(scope, outer).flatMap((host) => queryDeep(host, inner));
 }

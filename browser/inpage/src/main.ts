@@ -70,7 +70,8 @@ const operations = {
   hasText(text: string) {
     const { body } = document;
     const holds = (shown: string) => squeeze(shown).includes(squeeze(text));
-    if (!body || !(holds(body.innerText) || holds(shownText(body)))) throw new Missing(`the text "${text}" is not on the page`);
+    if (!body || !(holds(body.innerText) || holds(shownText(body))))
+      throw new Missing(`the text "${text}" is not on the page`);
   },
   isIn(query: Query, state: "visible" | "hidden" | "attached" | "detached") {
     if (state === "attached") return void locate(query);

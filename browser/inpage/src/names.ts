@@ -60,7 +60,9 @@ export function describe(element: Element): string {
 function textOfAll(labels: readonly Element[], walk: Walk): string {
   const textOf = (label: Element) => {
     const inner = { ...walk, followsReferences: false, readsHidden: rendering(label) !== "shown" };
-    return label === walk.subject ? label.getAttribute("aria-label") || contentText(label, inner) : partText(label, inner);
+    return label === walk.subject
+      ? label.getAttribute("aria-label") || contentText(label, inner)
+      : partText(label, inner);
   };
   return labels.map(textOf).join(" ").trim();
 }
@@ -118,19 +120,24 @@ function inputName(input: HTMLInputElement): string {
 
 function lastResort(element: Element): string {
   return (
-    element.getAttribute("title") || element.getAttribute("placeholder") || element.getAttribute("aria-placeholder") || ""
+    element.getAttribute("title") ||
+    element.getAttribute("placeholder") ||
+    element.getAttribute("aria-placeholder") ||
+    ""
   );
 }
 
 /** What a field shows, with a password as dots. */
 export function shownValue(element: Element): string | undefined {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(", ");
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => option.label).join(", ");
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (!(element instanceof HTMLInputElement)) {
     return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
   }
   if (/^(checkbox|radio|button|submit|reset|image)$/.test(element.type)) return undefined;
-  if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ") || "No file chosen";
+  if (element.type === "file")
+    return [...(element.files ?? [])].map((file) => file.name).join(", ") || "No file chosen";
   return isPassword(element) ? "•".repeat(element.value.length) : element.value;
 }
 

@@ -78,7 +78,8 @@ async function checkStill(element: Element, scrolled: boolean): Promise<void> {
   if (ending.length || placedByScript) await nextFrame();
   // What never stops is pressed on the move; the guard below still verifies the press.
   const endless = animations.length > ending.length;
-  if (!element.isConnected || (!endless && place() !== before)) throw new NotYet(`${describe(element)} is still moving`);
+  if (!element.isConnected || (!endless && place() !== before))
+    throw new NotYet(`${describe(element)} is still moving`);
 }
 
 /** The element to press for target: itself, or the label of a hidden checkbox. */

@@ -68,7 +68,9 @@ function contextualRole(element: Element, tag: string): string {
       return input.list && /^(textbox|searchbox|spinbutton)$/.test(role) ? "combobox" : role;
     }
     case "select":
-      return (element as HTMLSelectElement).multiple || (element as HTMLSelectElement).size > 1 ? "listbox" : "combobox";
+      return (element as HTMLSelectElement).multiple || (element as HTMLSelectElement).size > 1
+        ? "listbox"
+        : "combobox";
     case "td":
       return element.closest("table")?.matches("[role=grid],[role=treegrid]") ? "gridcell" : "cell";
     case "th":

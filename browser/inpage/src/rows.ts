@@ -48,7 +48,9 @@ export function identify(listed: Listed[], assigning: boolean): void {
 export function leadToOneAddress(elements: Element[]): boolean {
   const addressOf = (element?: Element) => {
     const link = element?.closest("a[href]");
-    return link instanceof HTMLAnchorElement && !/^(#?$|javascript:)/.test(link.getAttribute("href") ?? "") && link.href;
+    return (
+      link instanceof HTMLAnchorElement && !/^(#?$|javascript:)/.test(link.getAttribute("href") ?? "") && link.href
+    );
   };
   const first = addressOf(elements[0]);
   return Boolean(first) && elements.every((element) => addressOf(element) === first);
@@ -89,7 +91,10 @@ function addContext(twins: Listed[], rows: (Row | undefined)[]): void {
   let open = twins.map((twin, i) => ({ twin, row: rows[i] }));
   for (let count = 1; count <= 3 && open.length; count++) {
     for (const { twin, row } of open) {
-      twin.context = clip((row && firstPhrases(row.element, twin.element, count)) || textBefore(twin.element), longestContext);
+      twin.context = clip(
+        (row && firstPhrases(row.element, twin.element, count)) || textBefore(twin.element),
+        longestContext,
+      );
     }
     const alike = Map.groupBy(open, ({ twin }) => twin.context);
     open = open.filter(({ twin }) => alike.get(twin.context)?.length !== 1 || !/\p{L}/u.test(twin.context));
@@ -103,7 +108,11 @@ function firstPhrases(row: Element, control: Element, count: number): string {
     if (node.nodeType === Node.TEXT_NODE) {
       const phrase = squeeze((node as Text).data);
       if (phrase) phrases.push(phrase);
-    } else if (node instanceof Element && rendering(node) === "shown" && (node as HTMLLabelElement).control !== control) {
+    } else if (
+      node instanceof Element &&
+      rendering(node) === "shown" &&
+      (node as HTMLLabelElement).control !== control
+    ) {
       eachChild(node, gather);
     }
   };

@@ -5,7 +5,7 @@ import { nameOf } from "./names";
 import { idOf, listedName } from "./nodes";
 import { isCell, isControl, isEditingHost, isLandmark, roleOf } from "./roles";
 import { identify, type Listed } from "./rows";
-import { statesOf, valueOf } from "./states";
+import { printedValue, statesOf } from "./states";
 
 export interface SnapshotOptions {
   interactive: boolean;
@@ -42,8 +42,8 @@ function hintOf(element: Element, underPointer: boolean): string {
 
 // A label adds nothing while its control is listed; a hidden control is listed in the label's place.
 function standsFor(element: Element, role: string): Element | undefined {
-  const control = role === "LabelText" && (element as HTMLLabelElement).control;
-  return control && control.matches("[type=checkbox],[type=radio],[type=file]") && rendering(control) !== "shown"
+  const control = role === "LabelText" ? (element as HTMLLabelElement).control : null;
+  return control?.matches("[type=checkbox],[type=radio],[type=file]") && rendering(control) !== "shown"
     ? control
     : undefined;
 }
@@ -73,7 +73,8 @@ class Walker {
     const line = drawn === "shown" ? this.lineFor(element, role, depth, underPointer) : undefined;
     const inner = line ? depth + 1 : depth;
     const pointer = underPointer || isControl(role) || role === "LabelText" || Boolean(line?.hint.includes("pointer"));
-    const readsText = !this.options.interactive && drawn === "shown" && element.localName !== "textarea";
+    const readsText =
+      !this.options.interactive && drawn === "shown" && !element.matches("textarea,details:not([open])");
     if (role !== "Iframe") {
       eachChild(element, (child) => {
         if (child.nodeType === Node.ELEMENT_NODE) this.visit(child as Element, inner, pointer);
@@ -101,13 +102,23 @@ class Walker {
     const hint = acts || labelsControl ? "" : hintOf(element, underPointer);
     const shapeless = role === "generic" || role === "none";
     if (!acts && !hint && (this.options.interactive ? !isLandmark(role) : shapeless)) return undefined;
-    const line = { element, id: 0, depth, role: shapeless ? "generic" : role, name: "", states: "", hint, value: "", context: "" };
+    const line = {
+      element,
+      id: 0,
+      depth,
+      role: shapeless ? "generic" : role,
+      name: "",
+      states: "",
+      hint,
+      value: "",
+      context: "",
+    };
     // A cell's name waits until it is known not to repeat the controls inside it.
     if (!isCell(role)) line.name = hint ? listedName(element, line.role) : nameOf(element, role);
     if (this.options.interactive && !acts && !hint && !line.name && !isCell(role)) return undefined;
     if (acts || hint) {
       this.controls++;
-      line.value = valueOf(element, role);
+      line.value = printedValue(element, role);
     }
     line.states = statesOf(element, role, this.ariaDisabled > 0);
     this.lines.push(line);
@@ -120,8 +131,16 @@ class Walker {
     if (isCell(line.role) && !controlsInside) line.name = nameOf(line.element, line.role);
     if (acts || (line.name && isLandmark(line.role))) line.id = idOf(line.element);
     else if (this.options.interactive) for (const inner of this.lines.splice(start).slice(1)) this.lift(inner);
-    const only = this.lines.length === start + 2 && this.lines[start + 1];
-    if (only && only.role === "StaticText" && only.name.trim() === line.name) this.lines.pop();
+    if (!this.options.interactive && line.name && this.onlyRepeats(line.name, start + 1)) this.lines.length = start + 1;
+  }
+
+  private onlyRepeats(name: string, from: number): boolean {
+    let text = "";
+    for (let i = from; i < this.lines.length; i++) {
+      if (this.lines[i]?.role !== "StaticText") return false;
+      text += this.lines[i]?.name;
+    }
+    return text.trim() === name;
   }
 
   private lift(line: Line): void {
@@ -135,10 +154,24 @@ class Walker {
     if (!node.previousSibling) name = name.trimStart();
     if (!node.nextSibling) name = name.trimEnd();
     const last = this.lines.at(-1);
-    if (last?.role === "StaticText" && last.element === element && node.previousSibling?.nodeType !== Node.ELEMENT_NODE) {
+    if (
+      last?.role === "StaticText" &&
+      last.element === element &&
+      node.previousSibling?.nodeType !== Node.ELEMENT_NODE
+    ) {
       last.name += name;
     } else {
-      this.lines.push({ element, id: 0, depth, role: "StaticText", name, states: "", hint: "", value: "", context: "" });
+      this.lines.push({
+        element,
+        id: 0,
+        depth,
+        role: "StaticText",
+        name,
+        states: "",
+        hint: "",
+        value: "",
+        context: "",
+      });
     }
   }
 }

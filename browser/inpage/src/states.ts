@@ -33,11 +33,12 @@ export function statesOf(element: Element, role: string, pageDisables: boolean):
     states.push("selected");
   }
   if (pageDisables ? isDisabled(element) : role !== "link" && element.matches(":disabled")) states.push("disabled");
-  if (role !== "link" && role !== "button" && element.matches(":required,[aria-required=true]")) states.push("required");
+  if (role !== "link" && role !== "button" && element.matches(":required,[aria-required=true]"))
+    states.push("required");
   return states.join(", ");
 }
 
-export function valueOf(element: Element, role: string): string {
+export function printedValue(element: Element, role: string): string {
   if (role === "link" || (role === "listbox" && element instanceof HTMLSelectElement)) return "";
   const scripted = role === "textbox" || role === "combobox" || isEditingHost(element);
   return shownValue(element) ?? (scripted ? ((element as HTMLElement).innerText ?? "").trim() : "");

@@ -41,7 +41,8 @@ interface Tagged {
 export function isPlain(value: unknown, parents: unknown[] = []): boolean {
   if (typeof value !== "object") return /string|boolean/.test(typeof value) || Number.isFinite(value);
   if (value === null) return parents.length > 0;
-  if (parents.includes(value) || !(Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype)) return false;
+  if (parents.includes(value) || !(Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype))
+    return false;
   return Object.values(value).every((item) => isPlain(item, [...parents, value]));
 }
 

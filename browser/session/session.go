@@ -34,6 +34,7 @@ type Session struct {
 	gone     chan struct{}
 	turn     chan struct{} // holds a token while an action runs
 	changed  signal.Change // of the tabs
+	kept     sync.Map
 
 	mu        sync.Mutex
 	tabs      []*Tab
@@ -42,6 +43,7 @@ type Session struct {
 	helpers   map[proto.TargetTargetID]*page.Page
 	overrides []override
 	logins    logins
+	finishers []func()
 	users     int
 	idle      *time.Timer
 }
@@ -138,6 +140,9 @@ func (s *Session) Close() (err error) {
 	<-s.started
 	s.shutdown.Do(func() {
 		s.countUser(0)
+		for _, finish := range locked(s, func() []func() { return s.finishers }) {
+			finish()
+		}
 		if s.Options.Restore != "" && s.browser.root.Err() == nil {
 			if err = s.saveForNextTime(); err != nil {
 				err = fmt.Errorf("the browser is closed, but its login was not saved: %w", err)

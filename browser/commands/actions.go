@@ -2,6 +2,8 @@ package commands
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"time"
 
 	"reel/browser/command"
@@ -10,7 +12,19 @@ import (
 
 type clickArgs struct {
 	onElement
-	Human bool `flag:"--human" help:"Glide the mouse there first"`
+	Human  bool `flag:"--human" help:"Glide the mouse there first"`
+	NewTab bool `flag:"--new-tab" help:"Open the link in a new tab"`
+}
+
+type dragArgs struct {
+	Source selector.Selector `arg:"source"`
+	Target selector.Selector `arg:"target"`
+	Human  bool              `flag:"--human" help:"Glide at the pace of a hand"`
+}
+
+type uploadArgs struct {
+	onElement
+	Files []string `arg:"file"`
 }
 
 type fillArgs struct {
@@ -62,10 +76,19 @@ func actionCommands() []*command.Command {
 		action("check", "fill", "Tick a checkbox, radio button or switch", check),
 		action("uncheck", "fill", "Untick a checkbox or switch", uncheck),
 		action("scroll", "scroll", "Scroll the page or an element", scroll),
+		command.Define(spec{Name: "scrollintoview", Aliases: []string{"scrollinto"}, Summary: "Scroll until an element is in view", Category: "scroll", ForModels: true},
+			func(ctx context.Context, c *call, args onElement) (result, error) {
+				return command.Done(fields{"scrolled": args.Target.Text}), c.Page.ScrollIntoView(ctx, args.Target)
+			}),
+		action("drag", "interact", "Drag an element onto another", drag),
+		action("upload", "upload", "Give files to a file input, or to the chooser that an element opens", upload),
 	}
 }
 
 func click(ctx context.Context, c *call, args clickArgs) (result, error) {
+	if args.NewTab {
+		return openLink(ctx, c, args.Target)
+	}
 	if args.Human {
 		if err := c.Page.Hover(ctx, args.Target, glideSteps, glideTime); err != nil {
 			return result{}, err
@@ -110,4 +133,37 @@ func uncheck(ctx context.Context, c *call, args onElement) (result, error) {
 func scroll(ctx context.Context, c *call, args scrollArgs) (result, error) {
 	way := map[string][2]float64{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}[args.Direction]
 	return command.Done(fields{"scrolled": true}), c.Page.Scroll(ctx, args.Within, way[0]*args.Pixels, way[1]*args.Pixels)
+}
+
+func openLink(ctx context.Context, c *call, link selector.Selector) (result, error) {
+	address, err := c.Page.Link(ctx, link)
+	if err == nil {
+		_, err = newTab(ctx, c, newTabArgs{URL: address})
+	}
+	return result{Text: address, Data: fields{"clicked": link.Text, "newTab": true, "url": address}}, err
+}
+
+func drag(ctx context.Context, c *call, args dragArgs) (result, error) {
+	steps, duration := 5, time.Duration(0)
+	if args.Human {
+		steps, duration = glideSteps, glideTime
+	}
+	data := fields{"dragged": true, "source": args.Source.Text, "target": args.Target.Text}
+	return command.Done(data), c.Page.Drag(ctx, args.Source, args.Target, steps, duration)
+}
+
+func upload(ctx context.Context, c *call, args uploadArgs) (result, error) {
+	paths, folder := make([]string, len(args.Files)), false
+	for i, name := range args.Files {
+		paths[i] = c.Path(name)
+		// The browser takes any path, and gives the page an empty file for one that it cannot read.
+		file, err := os.Open(paths[i])
+		if err != nil {
+			return result{}, fmt.Errorf("cannot upload %s: %w", name, err)
+		}
+		info, err := file.Stat()
+		_ = file.Close()
+		folder = folder || err == nil && info.IsDir()
+	}
+	return command.Done(fields{"uploaded": len(paths), "selector": args.Target.Text}), c.Page.Upload(ctx, args.Target, paths, folder)
 }

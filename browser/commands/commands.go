@@ -1,7 +1,11 @@
 // Package commands declares the browser commands, one family to a file.
 package commands
 
-import "reel/browser/command"
+import (
+	"slices"
+
+	"reel/browser/command"
+)
 
 // Short names for what every declaration uses.
 type (
@@ -18,10 +22,14 @@ func Table(more ...command.Family) *command.Table {
 		{Title: "Go to pages", Commands: navigationCommands()},
 		{Title: "Look", Commands: append(append(snapshotCommands(), readCommands()...), captureCommands()...)},
 		{Title: "Act on elements", Commands: append(actionCommands(), findCommands()...)},
-		{Title: "Mouse and keyboard", Commands: append(mouseCommands(), keyboardCommands()...)},
+		{Title: "Mouse and keyboard", Commands: append(append(mouseCommands(), keyboardCommands()...), clipboardCommands()...)},
 		{Title: "Wait, script and answer", Commands: append(append(waitCommands(), evalCommands()...), dialogCommands()...)},
 		{Title: "Tabs and frames", Commands: tabCommands()},
-		{Title: "Sessions and logins", Commands: append(sessionCommands(), stateCommands()...)},
+		{Title: "Emulate", Commands: emulationCommands()},
+		{Title: "Network and console", Commands: slices.Concat(networkCommands(), downloadCommands(), consoleCommands())},
+		{Title: "Cookies and storage", Commands: append(cookieCommands(), storageCommands()...)},
+		{Title: "Measure and record", Commands: diagnosticCommands()},
+		{Title: "Sessions and logins", Commands: slices.Concat(sessionCommands(), stateCommands(), connectCommands(), batchCommands())},
 	}, more...), map[string]string{
 		"dashboard": "`reel serve` opens the workbench",
 		"stream":    "the workbench shows sessions live; `reel serve` opens it",
@@ -29,6 +37,7 @@ func Table(more ...command.Family) *command.Table {
 		"react":     "it has no React tools",
 		"webmcp":    "it does not call a page's WebMCP tools",
 		"plugin":    "it has no plugins",
+		"profiles":  "--profile takes a folder, and --auto-connect reaches your own browser's logins",
 		"upgrade":   "build or download a newer binary",
 	})
 }

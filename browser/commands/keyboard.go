@@ -26,7 +26,7 @@ func keyboardCommands() []*command.Command {
 			} else if err := c.Page.ClassifyForFocus(ctx, c.Typed("")); err != nil {
 				return result{}, err
 			}
-			return command.Done(fields{resultKey: args.Keys.Text}), c.Page.Keys(ctx, args.Keys, down, up)
+			return command.Done(fields{resultKey: args.Keys.Text}), sendKeys(ctx, c, args.Keys, down, up)
 		})
 	}
 	return []*command.Command{

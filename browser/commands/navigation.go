@@ -15,6 +15,10 @@ type openArgs struct {
 	URL string `arg:"url,optional"`
 }
 
+type routeArgs struct {
+	URL string `arg:"url"`
+}
+
 func navigationCommands() []*command.Command {
 	history := func(name, summary string, move func(*page.Page, context.Context) error) *command.Command {
 		return command.Define(spec{Name: name, Summary: summary, Category: "navigate", Needs: command.Turn, ForModels: true},
@@ -32,6 +36,11 @@ func navigationCommands() []*command.Command {
 		history("back", "Go back", func(p *page.Page, ctx context.Context) error { return p.Traverse(ctx, -1) }),
 		history("forward", "Go forward", func(p *page.Page, ctx context.Context) error { return p.Traverse(ctx, 1) }),
 		history("reload", "Load the page again", (*page.Page).Reload),
+		command.Define(spec{Name: "pushstate", Summary: "Go to a route of a single-page application, without loading", Category: "navigate"},
+			func(ctx context.Context, c *call, args routeArgs) (result, error) {
+				err := c.Page.PushState(ctx, args.URL)
+				return urlResult(c.Page.URL()), err
+			}),
 	}
 }
 
@@ -40,6 +49,9 @@ func urlResult(address string) result { return result{Text: address, Data: field
 func open(ctx context.Context, c *call, args openArgs) (result, error) {
 	if args.URL == "" {
 		return command.Done(fields{"launched": true}), nil
+	}
+	if err := c.Session.Trust(ctx, page.OriginOf(fullAddress(args.URL)), c.Settings.Headers); err != nil {
+		return result{}, err
 	}
 	if err := c.Page.Navigate(ctx, fullAddress(args.URL)); err != nil {
 		return result{}, err

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -18,6 +19,10 @@ type newTabArgs struct {
 	Label string `flag:"--label" value:"name" help:"A name to use in place of the tab's id"`
 }
 
+type frameArgs struct {
+	Frame string `arg:"frame"`
+}
+
 func tabCommands() []*command.Command {
 	about := func(name, summary string) spec {
 		return spec{Name: name, Summary: summary, Category: "navigate", Needs: command.Session}
@@ -29,6 +34,11 @@ func tabCommands() []*command.Command {
 		command.Define(about("tab list", "List the tabs"), listTabs),
 		command.Define(about("tab new", "Open a tab"), newTab),
 		command.Define(about("tab close", "Close a tab, or the current one"), closeTab),
+		command.Define(about("window new", "Open a tab in a window of its own"), newWindow),
+		command.Define(spec{
+			Name: "frame", Summary: "Make selectors and eval apply inside a frame, or with main at the top", Category: "navigate", ForModels: true,
+			Details: "A frame goes by a selector, a ref, its name or part of its address. Refs and `iframe >> button` reach into frames without this.",
+		}, switchFrame),
 	}
 }
 
@@ -102,4 +112,22 @@ func closeTab(ctx context.Context, c *call, args tabArgs) (result, error) {
 	data := tabFields(tab)
 	data["closed"] = true
 	return result{Text: "✓ Tab [" + tab.ID + "] closed", Data: data}, c.Session.CloseTab(ctx, tab)
+}
+
+func newWindow(ctx context.Context, c *call, _ none) (result, error) {
+	tab, err := c.Session.NewTab(ctx, "", true)
+	if err != nil {
+		return result{}, err
+	}
+	tabs, _ := c.Session.Tabs()
+	return result{Text: fmt.Sprintf("✓ Window opened [%s] (%d total)", tab.ID, len(tabs)), Data: fields{"tabId": tab.ID, "total": len(tabs)}}, nil
+}
+
+func switchFrame(ctx context.Context, c *call, args frameArgs) (result, error) {
+	if args.Frame == "main" {
+		c.Page.LeaveFrames()
+		return command.Done(fields{"frame": "main"}), nil
+	}
+	name, err := c.Page.EnterFrame(ctx, args.Frame)
+	return command.Done(fields{"frame": cmp.Or(name, args.Frame)}), err
 }

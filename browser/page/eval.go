@@ -66,6 +66,24 @@ func (p *Page) Eval(ctx context.Context, script string) (Value, error) {
 	return value, err
 }
 
+// PushState changes the route of a single-page application without loading a document.
+func (p *Page) PushState(ctx context.Context, url string) error {
+	// Next.js fetches a route only through its router; the others listen for popstate.
+	const script = `(async url => {
+		if (typeof window.next?.router?.push == "function") return void await next.router.push(url);
+		history.pushState(null, "", url);
+		dispatchEvent(new PopStateEvent("popstate", {state: null}));
+	})(%s)`
+	quoted, _ := json.Marshal(url)
+	p.LeaveFrames()
+	_, err := p.Eval(ctx, fmt.Sprintf(script, quoted))
+	var failure *EvalError
+	if errors.As(err, &failure) && strings.HasPrefix(failure.Text, "SecurityError") {
+		return fmt.Errorf("%s is not on the origin of %s; `open` goes there", url, p.URL())
+	}
+	return unlessDialog(err)
+}
+
 // evaluate runs script and, if it gives an object, the function finish on that.
 func (p *Page) evaluate(ctx context.Context, script, finish string) (Value, error) {
 	target, world, err := p.pageWorld(ctx)

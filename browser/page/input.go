@@ -88,12 +88,13 @@ func (p *Page) send(ctx context.Context, build func(h *hands) []proto.Request) e
 	err := p.obstacle()
 	var events []proto.Request
 	if err == nil {
-		events, p.traffic.last = build(&p.hands), time.Now()
+		events = build(&p.hands)
 	}
 	p.mu.Unlock()
 	if err != nil {
 		return err
 	}
+	p.noteAction()
 	replies := make([]*devtools.Reply, len(events))
 	for i, event := range events {
 		replies[i] = p.target.Start(event)
@@ -203,6 +204,17 @@ func (p *Page) Keys(ctx context.Context, chord Chord, down, up bool) error {
 		}
 		return events
 	})
+}
+
+// UsesClipboard reports whether a chord, with the keys that are held, copies or pastes.
+func (p *Page) UsesClipboard(chord Chord) (copies, pastes bool) {
+	modifiers := locked(p, func() int { return p.hands.modifiers })
+	for _, key := range chord.keys {
+		modifiers |= modifierBits[key.Key]
+	}
+	shortcut, shift := modifiers&(input.ModifierControl|input.ModifierMeta) != 0, modifiers&input.ModifierShift != 0
+	last := strings.ToLower(chord.keys[len(chord.keys)-1].Key)
+	return shortcut && (last == "c" || last == "x" || last == "insert"), shortcut && last == "v" || shift && last == "insert"
 }
 
 // TypeText types into whatever has the focus, one keystroke for each character.

@@ -24,6 +24,8 @@ type Host struct {
 	Prepare func(p *Page, target *devtools.Target)
 	// Visited reports each address that a frame commits.
 	Visited func(p *Page, url string)
+	// Acted, if set, reports input or a script of ours on its way to the page.
+	Acted func()
 	// Changed is notified when something that a viewer shows may have changed.
 	Changed *signal.Change
 	Secrets *secret.Set

@@ -168,6 +168,9 @@ func (p *Page) Scroll(ctx context.Context, within selector.Selector, dx, dy floa
 
 // noteAction restarts the quiet window of networkidle, since an action's requests may start a little later.
 func (p *Page) noteAction() {
+	if p.host.Acted != nil {
+		p.host.Acted()
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.traffic.last = time.Now()

@@ -50,6 +50,11 @@ func (p *Page) Attribute(ctx context.Context, sel selector.Selector, name string
 	return found.Value, err
 }
 
+// Link is the address that an element, or the link around it, leads to.
+func (p *Page) Link(ctx context.Context, sel selector.Selector) (string, error) {
+	return ask[string](ctx, p, sel, "link")
+}
+
 // Styles are an element's computed styles.
 func (p *Page) Styles(ctx context.Context, sel selector.Selector) (map[string]string, error) {
 	return ask[map[string]string](ctx, p, sel, "styles")

@@ -48,9 +48,9 @@ func (t *refTable) number(nodes []Node, assign bool) {
 }
 
 // route finds the document in which a selector starts, and turns a ref into that document's handle.
-func (p *Page) route(ctx context.Context, sel selector.Selector) (*document, selector.Selector, error) {
+func (p *Page) route(ctx context.Context, scope *frame, sel selector.Selector) (*document, selector.Selector, error) {
 	if sel.IsZero() || sel.Steps[0].Kind != selector.Ref && sel.Steps[0].Kind != selector.Node {
-		d, err := p.documentOf(ctx, locked(p, func() *frame { return p.current }))
+		d, err := p.documentOf(ctx, scope)
 		return d, sel, err
 	}
 	p.mu.Lock()

@@ -109,7 +109,11 @@ func (p *Page) onElement(ctx context.Context, sel selector.Selector, limit time.
 
 // follow runs work once, in the document where sel ends.
 func (p *Page) follow(ctx context.Context, sel selector.Selector, work step) (*document, error) {
-	d, query, err := p.route(ctx, sel)
+	return p.followFrom(ctx, locked(p, func() *frame { return p.current }), sel, work)
+}
+
+func (p *Page) followFrom(ctx context.Context, scope *frame, sel selector.Selector, work step) (*document, error) {
+	d, query, err := p.route(ctx, scope, sel)
 	for err == nil {
 		if len(query.Steps) > 1 {
 			if err := d.linkFrames(ctx); err != nil {

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +16,8 @@ import (
 
 // browser is a connection and the sessions that live in it.
 type browser struct {
+	clipboard clipboard
+
 	key   string // empty unless throw-away sessions may share it
 	users int    // guarded by the pool
 	start sync.Once
@@ -92,6 +93,13 @@ func (p *pool) release(b *browser) bool {
 }
 
 func (b *browser) launch(ctx context.Context, options Options, scratch string) (err error) {
+	if options.IsAttached() {
+		conn, err := attach(ctx, options)
+		if err == nil {
+			b.root, b.stop = conn.Browser, conn.Close
+		}
+		return err
+	}
 	settings := options.process()
 	if settings.Executable, err = chromium.Find(settings.Executable); err != nil {
 		return err
@@ -107,18 +115,28 @@ func (b *browser) launch(ctx context.Context, options Options, scratch string) (
 // watchTabs hands each tab to its session. Call it once the first session can take tabs.
 func (b *browser) watchTabs(ctx context.Context) error {
 	devtools.On(b.root, func(e proto.TargetAttachedToTarget) {
+		if b.isLent(e) {
+			return
+		}
 		target := b.root.Child(e.SessionID)
-		if s := b.sessionOf(e.TargetInfo.BrowserContextID); s != nil {
+		if s := b.sessionOf(e.TargetInfo.BrowserContextID); s != nil && !strings.HasPrefix(e.TargetInfo.URL, "devtools:") {
 			s.adopt(target, e.TargetInfo)
 		} else {
 			target.Start(proto.RuntimeRunIfWaitingForDebugger{})
 		}
 	})
-	err := b.root.Call(ctx, page.AutoAttach("page"), nil)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return errors.New("the browser does not answer")
+	b.watchDownloads()
+	return b.root.Call(ctx, page.AutoAttach("page"), nil)
+}
+
+// isLent recognises the sessions that the relay asks for: a browser's own, or a second one on a tab.
+func (b *browser) isLent(e proto.TargetAttachedToTarget) bool {
+	s := b.sessionOf(e.TargetInfo.BrowserContextID)
+	if e.TargetInfo.Type != proto.TargetTargetInfoTypePage || s == nil {
+		return e.TargetInfo.Type != proto.TargetTargetInfoTypePage
 	}
-	return err
+	_, err := s.FindTab(string(e.TargetInfo.TargetID))
+	return err == nil
 }
 
 func (b *browser) sessionOf(id proto.BrowserBrowserContextID) *Session {

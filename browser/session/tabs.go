@@ -40,13 +40,18 @@ func (s *Session) adopt(target *devtools.Target, info *proto.TargetTargetInfo) {
 		return
 	}
 	tab := &Tab{Page: page.Attach(target, info, page.Host{
-		Prepare: s.prepare, Visited: s.visited, Changed: &s.manager.Changed,
+		Prepare: s.prepare, Acted: s.acted, Visited: s.visited, Changed: &s.manager.Changed,
 		Secrets: &s.manager.Secrets, Log: &s.Log, ManualDialogs: s.Options.ManualDialogs,
 	})}
 	s.update(func() {
 		s.tabCount++
 		tab.ID, tab.previous = "t"+strconv.Itoa(s.tabCount), s.current
-		s.tabs, s.current = append(s.tabs, tab), tab
+		// In somebody else's browser, the tabs that they open and the alerts in those are theirs.
+		if s.tabs = append(s.tabs, tab); !s.Options.IsAttached() || s.current == nil || s.current.Page.ID == info.OpenerID {
+			s.current = tab
+		} else {
+			tab.Page.SetDriver(true)
+		}
 	})
 	target.AfterEnd(func() { s.update(s.dropClosedTabs) })
 }
@@ -105,7 +110,7 @@ func (s *Session) NewTab(ctx context.Context, label string, ownWindow bool) (tab
 		i := slices.IndexFunc(s.tabs, func(tab *Tab) bool { return tab.Page.ID == id })
 		if i >= 0 {
 			tab = s.tabs[i]
-			tab.Label = label
+			tab.Label, s.current = label, tab
 		}
 		return i >= 0
 	})

@@ -34,6 +34,8 @@ export interface Query {
 
 type Scope = Root | Element;
 
+class BadCss extends Error {}
+
 // Icon fonts put private characters into names.
 const comparable = (text: string) => squeeze(text.replace(/[\p{Co}\u200b\u00ad]/gu, "")).normalize();
 
@@ -100,7 +102,7 @@ function byCss(scope: Scope, css: string): Element[] {
   try {
     found = queryDeep(scope, css);
   } catch {
-    throw new Error(`"${css}" is not a valid CSS selector; to find by text, write text=${css}`);
+    throw new BadCss(`"${css}" is not a valid CSS selector; to find by text, write text=${css}`);
   }
   // A descendant combinator may cross into a shadow root.
   const [, outer, inner] =
@@ -178,6 +180,22 @@ function firstInLightTree(css: string): Element | null {
   } catch {
     return null;
   }
+}
+
+/** The frame that a query means: its element, or the only one inside that. */
+export function locateFrame(query: Query): string {
+  let element: Element;
+  try {
+    element = locate(query);
+  } catch (error) {
+    throw error instanceof BadCss ? new Missing(error.message) : error;
+  }
+  const inside = queryDeep(element, "iframe,frame");
+  const owner = inside.length === 1 ? (inside[0] as Element) : element;
+  const frame = frameIdOf(element) ?? frameIdOf(owner);
+  if (frame) return frame;
+  if (owner.matches("iframe,frame")) throw new NotYet(`${describe(owner)} has no document yet`);
+  throw new NotYet(`${describe(element)} is not a frame`);
 }
 
 function breakTie(found: Element[], query: Query): Element {

@@ -3,7 +3,7 @@
 import { nextChange } from "./changes";
 import { isDisabled, isVisible, rendering, shownText, squeeze } from "./dom";
 import * as fields from "./fields";
-import { locate, locateAll, type Query } from "./locate";
+import { locate, locateAll, locateFrame, type Query } from "./locate";
 import { describe, forgetLabels } from "./names";
 import { idOf, noteAction } from "./nodes";
 import { InFrame, Missing, NotYet } from "./outcome";
@@ -13,6 +13,7 @@ import { roleOf } from "./roles";
 import { scrollBy } from "./scroll";
 import { type SnapshotOptions, snapshot } from "./snapshot";
 import { clearStorage, exportOrigin, importOrigin, readStorage, writeStorage } from "./storage";
+import { checkDropped, fileInput, muteClick, offerClip, takenClip, watchDrag } from "./transfer";
 
 export { suspects } from "./closed";
 export { adoptClosedRoot, adoptFrame } from "./dom";
@@ -47,6 +48,8 @@ const operations = {
   importOrigin,
 
   find: (query: Query) => idOf(locate(query)),
+  frameOf: locateFrame,
+  link: (query: Query) => pointer.linkOf(actOn(query)),
   count: (query: Query) => locateAll(query).length,
   text: (query: Query) => shownText(locate(query)),
   html: (query: Query) => locate(query).innerHTML,
@@ -106,6 +109,15 @@ const operations = {
   },
   fromFrame: pointer.fromFrame,
   disarm: pointer.disarmGuard,
+  watchDrag,
+  checkDropped,
+  muteClick,
+  offerClip,
+  takenClip,
+  fileInput(query: Query, count: number, folder: boolean) {
+    const input = fileInput(actOn(query), count, folder);
+    return input ? idOf(input) : 0;
+  },
 
   async scroll(left: number, top: number) {
     noteAction();

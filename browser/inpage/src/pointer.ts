@@ -1,6 +1,6 @@
 // Finds the point at which a real pointer reaches an element, and verifies the press.
 
-import { boxesOf, closest, elementAt, frameOwner, isDisabled, isInside, isVisible } from "./dom";
+import { boxesOf, closest, elementAt, frameOwner, isDisabled, isInside, isVisible, queryDeep } from "./dom";
 import { describe, labelsOf } from "./names";
 import { NotYet } from "./outcome";
 
@@ -122,6 +122,18 @@ function obstacleAt(point: Point | undefined, element: Element): string {
   if (closest(element, (at) => at.hasAttribute("inert"))) return "inert";
   if (getComputedStyle(element).pointerEvents === "none") return "not taking pointer events";
   return `covered by ${describe(hit)}`;
+}
+
+/** The address that element leads to. */
+export function linkOf(element: Element): string {
+  const link = closest(element, (at) => at.matches(":any-link")) ?? queryDeep(element, ":any-link")[0];
+  const href = link?.getAttribute("href");
+  const address = typeof href === "string" && URL.parse(href, document.baseURI);
+  if (!address || address.protocol === "javascript:") throw new Error(`${describe(element)} is not a link to a page`);
+  if (/^(file|chrome|view-source):$/.test(address.protocol) && address.protocol !== location.protocol) {
+    throw new Error(`a web page may not link to ${address.href}`);
+  }
+  return address.href;
 }
 
 /** Turns a point in a child frame into a point in this one. */

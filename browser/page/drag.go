@@ -1,0 +1,85 @@
+package page
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"reel/browser/selector"
+)
+
+// Pages and the browser take a press for a drag only once the mouse has gone some pixels.
+const dragThreshold = 12
+
+// Drag presses on source, moves to target in steps that take duration, and lets go. The browser itself turns that
+// into HTML drag and drop where the source is draggable.
+func (p *Page) Drag(ctx context.Context, source, target selector.Selector, steps int, duration time.Duration) error {
+	if _, err := p.find(ctx, target); err != nil {
+		return err
+	}
+	// Looking first spares us what the drag draws over the target. One that shows only in a drag is aimed at later.
+	var to aim
+	_, unreached := p.follow(ctx, target, func(ctx context.Context, d *document, query selector.Selector) (err error) {
+		to, _, err = d.aimAt(ctx, query, false, false)
+		return err
+	})
+	from, holder, err := p.grab(ctx, source)
+	if err != nil {
+		return err
+	}
+	angle := math.Atan2(to.Y-from.Y, to.X-from.X)
+	err = p.MoveMouse(ctx, Point{from.X + dragThreshold*math.Cos(angle), from.Y + dragThreshold*math.Sin(angle)}, 2, 0)
+	if err == nil && (unreached != nil || from.Scrolled) {
+		to, err = p.pointOf(ctx, target)
+	}
+	if err == nil {
+		err = p.MoveMouse(ctx, to.Point, steps, duration)
+	}
+	if err == nil { // The move that enters a target is not yet one over it.
+		err = p.MoveMouse(ctx, to.Point, 2, 0)
+	}
+	if err != nil {
+		holder.abandonDrag(ctx, from.Point)
+		return err
+	}
+	if err := p.MouseButton(ctx, "left", false); err != nil {
+		return err
+	}
+	return p.retry(ctx, time.Second, func(ctx context.Context) error {
+		return p.handled(ctx, func(ctx context.Context) error { return holder.call(ctx, nil, "checkDropped", target.Text) })
+	})
+}
+
+// grab holds the button down on an element.
+func (p *Page) grab(ctx context.Context, source selector.Selector) (from aim, holder *document, err error) {
+	err = p.onElement(ctx, source, ActionTimeout, func(ctx context.Context, d *document, query selector.Selector) (err error) {
+		if from, _, err = d.aimAt(ctx, query, false, false); err != nil {
+			return err
+		}
+		holder = d
+		d.start("watchDrag")
+		err = d.press(ctx, query, func(h *hands) []proto.Request { return []proto.Request{h.button("left", true, 1)} })
+		if err != nil {
+			d.abandonDrag(ctx, from.Point)
+		}
+		return err
+	})
+	return from, holder, err
+}
+
+// abandonDrag lets go where the drag began, without a drop or a click.
+func (d *document) abandonDrag(ctx context.Context, origin Point) {
+	p := d.page
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	_ = d.call(ctx, nil, "muteClick")
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.hands.buttons&buttonBits["left"] != 0 {
+		p.target.Start(proto.InputCancelDragging{})
+		p.target.Start(p.hands.move(origin))
+		p.target.Start(p.hands.button("left", false, 1))
+	}
+}

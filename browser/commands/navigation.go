@@ -15,7 +15,7 @@ type openArgs struct {
 	URL string `arg:"url,optional"`
 }
 
-type routeArgs struct {
+type pushArgs struct {
 	URL string `arg:"url"`
 }
 
@@ -37,7 +37,7 @@ func navigationCommands() []*command.Command {
 		history("forward", "Go forward", func(p *page.Page, ctx context.Context) error { return p.Traverse(ctx, 1) }),
 		history("reload", "Load the page again", (*page.Page).Reload),
 		command.Define(spec{Name: "pushstate", Summary: "Go to a route of a single-page application, without loading", Category: "navigate"},
-			func(ctx context.Context, c *call, args routeArgs) (result, error) {
+			func(ctx context.Context, c *call, args pushArgs) (result, error) {
 				err := c.Page.PushState(ctx, args.URL)
 				return urlResult(c.Page.URL()), err
 			}),

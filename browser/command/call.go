@@ -25,8 +25,10 @@ type Call struct {
 	Session  *session.Session // set unless the command needs only the Daemon
 	Page     *page.Page       // the current tab when the command began
 
-	// Nested runs another command line as part of this call.
+	// Nested runs another command line with this call's settings.
 	Nested func(ctx context.Context, words []string) Outcome
+	// Open returns the call's session, starting it with the call's settings if need be.
+	Open func(ctx context.Context) (*session.Session, error)
 
 	warnings []string
 	revealed bool

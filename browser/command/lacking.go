@@ -15,6 +15,8 @@ var lackingSettings = []struct{ names, harmless, reason string }{
 	{"ca-cert no-ca-cert use-system-ca", "", "add the certificate to the system, or use --ignore-https-errors"},
 	{"model verbose quiet", "", "they belong to agent-browser's chat"},
 	{"stream-port", "", "the workbench shows sessions live"},
+	{"pin-tab", "", "a session stays on its tab, and moves only to one that it opens"},
+	{"restore-check-url restore-check-text restore-check-fn", "", "check the login with `wait` after `open`"},
 	{"input-mode", "instant", "add --human to a click, drag or mouse move"},
 	{"allowed-domains action-policy confirm-actions confirm-interactive content-boundaries max-output encryption-key", "",
 		"it does not enforce this guard, and will not run as if it did"},

@@ -30,6 +30,9 @@ type Line struct {
 	positionals []int        // the same
 }
 
+// Within gives the line the settings of the one that contains it, below its own.
+func (l *Line) Within(outer *Line) { l.settings = slices.Concat(outer.settings, l.settings) }
+
 type assignment struct {
 	field field
 	text  string

@@ -37,6 +37,24 @@ type Settings struct {
 	ManualDialogs   bool     `flag:"--no-auto-dialog" env:"NO_AUTO_DIALOG" key:"noAutoDialog" help:"Leave alert and beforeunload for the dialog command too"`
 	IdleTimeout     *Span    `flag:"--idle-timeout" env:"IDLE_TIMEOUT_MS" key:"idleTimeout" project:"yes" value:"time" help:"Close the session after this long unused: 90s, 5m, 1h (the default), or 0 for never"`
 
+	ColorScheme string   `flag:"--color-scheme" env:"COLOR_SCHEME" key:"colorScheme" project:"yes" oneof:"dark|light|no-preference" help:"The colour scheme that pages are told to prefer"`
+	DownloadDir string   `flag:"--download-path" env:"DOWNLOAD_PATH" key:"downloadPath" value:"folder" help:"Where downloads go, in place of REEL_HOME/downloads"`
+	InitScripts []string `flag:"--init-script" env:"INIT_SCRIPTS" key:"initScripts" value:"file" help:"Run this script first in every document; may be repeated"`
+
+	Proxy             string  `flag:"--proxy" env:"PROXY" key:"proxy" secret:"yes" value:"url" help:"Send requests through this proxy; its address may hold user:password@"`
+	ProxyBypass       string  `flag:"--proxy-bypass" env:"PROXY_BYPASS" key:"proxyBypass" value:"hosts" help:"Hosts that are reached directly"`
+	IgnoreHTTPSErrors bool    `flag:"--ignore-https-errors" env:"IGNORE_HTTPS_ERRORS" key:"ignoreHttpsErrors" help:"Accept any certificate"`
+	Headers           Headers `flag:"--headers" key:"headers" secret:"yes" value:"json" help:"With open: headers for every request to that address's origin"`
+
+	State       string  `flag:"--state" env:"STATE" key:"state" value:"file" help:"Start the session with the login in this state file"`
+	Restore     *string `flag:"--restore" env:"RESTORE" key:"restore" bare:"" value:"name" help:"Keep the login under this name, or the session's, from one session to the next"`
+	SessionName Name    `flag:"--session-name" env:"SESSION_NAME" key:"sessionName" value:"name" help:"The same as --restore with a name"`
+	RestoreSave string  `flag:"--restore-save" env:"RESTORE_SAVE" key:"restoreSave" oneof:"auto|always|never" help:"With never, a kept login is loaded but not updated"`
+
+	Endpoint        string  `flag:"--cdp" env:"CDP" key:"cdp" secret:"yes" value:"port|url" help:"Attach to a running browser instead of starting one"`
+	EndpointHeaders Headers `flag:"--cdp-headers" env:"CDP_HEADERS" key:"cdpHeaders" secret:"yes" value:"json" help:"Headers for that connection"`
+	AutoConnect     bool    `flag:"--auto-connect" env:"AUTO_CONNECT" key:"autoConnect" help:"Attach to your own browser, if it has remote debugging on"`
+
 	ScreenshotDir     string `flag:"--screenshot-dir" env:"SCREENSHOT_DIR" key:"screenshotDir" value:"folder" help:"Where screenshots with no path go"`
 	ScreenshotFormat  string `flag:"--screenshot-format" env:"SCREENSHOT_FORMAT" key:"screenshotFormat" project:"yes" oneof:"png|jpeg" help:"The format when the file's name does not say"`
 	ScreenshotQuality *int   `flag:"--screenshot-quality" env:"SCREENSHOT_QUALITY" key:"screenshotQuality" project:"yes" value:"0-100" help:"JPEG quality"`
@@ -54,6 +72,24 @@ func (n *Name) UnmarshalText(text []byte) error {
 		return fmt.Errorf("must be letters, digits, hyphens and underscores, not %q", text)
 	}
 	*n = Name(text)
+	return nil
+}
+
+// Headers are HTTP headers, written as a JSON object.
+type Headers map[string]string
+
+// UnmarshalText reads headers. Its errors do not quote them, since they are often credentials.
+func (h *Headers) UnmarshalText(text []byte) error {
+	var headers map[string]string
+	if json.Unmarshal(text, &headers) != nil || headers == nil {
+		return errors.New(`must be a JSON object of strings, such as {"Authorization": "Bearer x"}`)
+	}
+	for name, value := range headers {
+		if name == "" || strings.ContainsAny(name, ": \t\r\n\x00") || strings.ContainsAny(value, "\r\n\x00") {
+			return fmt.Errorf("cannot hold the header %q: a name is one word, and a value one line", name)
+		}
+	}
+	*h = headers
 	return nil
 }
 

@@ -1,6 +1,9 @@
 package commands_test
 
 import (
+	"io"
+	"log"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,7 +18,8 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-// Each file in testdata is a session with the real binary. Its own files are served at $SITE and, cross-site, at $OTHER.
+// Each file in testdata is a session with the real binary. Its own files are served at $SITE and, cross-site, at $OTHER;
+// $SECURE has a certificate that nobody trusts.
 //
 //	reel ARGS           runs a command
 //	want TEXT ARGS      ... which prints exactly TEXT
@@ -26,6 +30,11 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			site := testkit.NewSite(env.WorkDir)
 			env.Defer(site.Close)
+			secure := httptest.NewUnstartedServer(site.Config.Handler)
+			secure.Config.ErrorLog = log.New(io.Discard, "", 0)
+			secure.StartTLS()
+			env.Defer(secure.Close)
+			env.Setenv("SECURE", secure.URL)
 			home := testkit.NewHome(t)
 			env.Defer(func() { _ = home.Command("kill").Run() })
 			env.Vars = append(append(env.Vars, home.Env...), "SITE="+site.URL, "OTHER="+site.Other)

@@ -2,8 +2,16 @@ package commands
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
 
 	"reel/browser/command"
+	"reel/browser/home"
 )
 
 type closeArgs struct {
@@ -18,6 +26,8 @@ func sessionCommands() []*command.Command {
 				return result{Text: string(c.Settings.Session), Data: fields{"session": c.Settings.Session}}, nil
 			}),
 		command.Define(spec{Name: "session list", Summary: "List the open sessions", Needs: command.Daemon}, listSessions),
+		command.Define(spec{Name: "session info", Summary: "Describe the session", Needs: command.Daemon}, describeSession),
+		command.Define(spec{Name: "session id", Summary: "Print a session name that is always the same for this project", Needs: command.Nothing}, sessionID),
 	}
 }
 
@@ -51,4 +61,40 @@ func listSessions(_ context.Context, c *call, _ none) (result, error) {
 		lines = []string{noSessions}
 	}
 	return command.Lines(lines, fields{"sessions": names}), nil
+}
+
+func describeSession(_ context.Context, c *call, _ none) (result, error) {
+	name, dir := string(c.Settings.Session), home.SocketDir(string(c.Settings.Namespace))
+	s := c.Sessions.Find(name)
+	data := fields{"session": name, "namespace": c.Settings.Namespace, "socketDir": dir, "active": s != nil, "pid": nil}
+	text := fmt.Sprintf("Session: %s\nSocket dir: %s\nDaemon: ", name, dir)
+	if s == nil {
+		return result{Text: text + "not running", Data: data}, nil
+	}
+	tabs, _ := s.Tabs()
+	data["pid"] = os.Getpid()
+	data["runtime"] = fields{"browserLaunched": !s.IsLost(), "pageCount": len(tabs), "restoreSavedPath": s.Options.Restore}
+	return result{Text: fmt.Sprintf("%srunning (pid %d)\nBrowser launched: %t", text, os.Getpid(), !s.IsLost()), Data: data}, nil
+}
+
+type sessionIDArgs struct {
+	Scope  string       `flag:"--scope" oneof:"worktree|cwd|git-root" default:"worktree" help:"What counts as the project"`
+	Prefix command.Name `flag:"--prefix" value:"name" help:"Start the name with this"`
+}
+
+func sessionID(ctx context.Context, c *call, args sessionIDArgs) (result, error) {
+	path := c.Dir
+	if args.Scope != "cwd" {
+		question := map[string]string{"worktree": "--show-toplevel", "git-root": "--git-common-dir"}[args.Scope]
+		if answer, err := exec.CommandContext(ctx, "git", "rev-parse", "--path-format=absolute", question).Output(); err == nil {
+			path = strings.TrimSuffix(strings.TrimSpace(string(answer)), "/.git")
+		}
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	sum := sha256.Sum256([]byte(path))
+	hash := hex.EncodeToString(sum[:6])
+	name := strings.TrimPrefix(string(args.Prefix)+"-"+hash, "-")
+	return result{Text: name, Data: fields{"session": name, "hash": hash, "path": path, "scope": args.Scope}}, nil
 }

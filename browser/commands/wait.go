@@ -15,12 +15,13 @@ import (
 )
 
 type waitArgs struct {
-	What     string `arg:"selector|ms,optional"`
-	State    string `flag:"--state" oneof:"visible|hidden|attached|detached" help:"What the element must become; visible unless given"`
-	Text     string `flag:"--text,-t" value:"text" help:"Until the page shows this text"`
-	URL      string `flag:"--url,-u" value:"pattern" help:"Until the address contains this, or matches it with * for any text"`
-	Load     string `flag:"--load,-l" oneof:"load|domcontentloaded|networkidle" help:"Until the page has loaded; networkidle is 500 ms with no request and no action"`
-	Function string `flag:"--fn,-f" value:"js" help:"Until this expression is truthy"`
+	What     string  `arg:"selector|ms,optional"`
+	State    string  `flag:"--state" oneof:"visible|hidden|attached|detached" help:"What the element must become; visible unless given"`
+	Text     string  `flag:"--text,-t" value:"text" help:"Until the page shows this text"`
+	URL      string  `flag:"--url,-u" value:"pattern" help:"Until the address contains this, or matches it with * for any text"`
+	Load     string  `flag:"--load,-l" oneof:"load|domcontentloaded|networkidle" help:"Until the page has loaded; networkidle is 500 ms with no request and no action"`
+	Function string  `flag:"--fn,-f" value:"js" help:"Until this expression is truthy"`
+	Download *string `flag:"--download,-d" bare:"" value:"path" help:"Until the download that the last action began has finished; with a path, move it there"`
 }
 
 func waitCommands() []*command.Command {
@@ -34,14 +35,19 @@ func wait(ctx context.Context, c *call, args waitArgs) (result, error) {
 	for _, given := range []string{args.What, args.Text, args.URL, args.Load, args.Function} {
 		conditions += min(len(given), 1)
 	}
+	if args.Download != nil {
+		conditions++
+	}
 	ms, notTime := strconv.ParseUint(args.What, 10, 31)
 	switch {
 	case conditions != 1:
-		return result{}, errors.New("wait takes exactly one of a selector, a time, --text, --url, --load or --fn")
+		return result{}, errors.New("wait takes exactly one of a selector, a time, --text, --url, --load, --fn or --download")
 	case args.State != "" && (args.What == "" || notTime == nil):
 		return result{}, errors.New("--state goes with a selector")
 	case notTime == nil:
 		return command.Done(fields{"waited": "timeout", "ms": ms}), page.Sleep(ctx, time.Duration(ms)*time.Millisecond)
+	case args.Download != nil:
+		return saveDownload(ctx, c, *args.Download)
 	case args.Load != "":
 		return command.Done(fields{"state": args.Load}), c.Page.WaitLoad(ctx, args.Load)
 	}

@@ -35,8 +35,8 @@ func (d *daemon) answer(ctx context.Context, conn io.Writer, reader io.Reader, r
 	if problem := c.Resolve(line); err == nil {
 		err = problem
 	}
-	local := line.Help || line.Command == nil && err == nil || line.Command != nil && line.Command.Needs == command.Nothing
-	if local || string(c.Settings.Namespace) != d.namespace {
+	// A line that was not understood stays, so that viewers see it fail.
+	if !d.runs(c, line) && (err == nil || line.Command != nil) {
 		_ = wire.Write(conn, wire.NotMine, nil)
 		return
 	}

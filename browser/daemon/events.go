@@ -10,6 +10,7 @@ import (
 	"reel/browser/command"
 	"reel/browser/live"
 	"reel/browser/secret"
+	"reel/browser/session"
 )
 
 // hub passes every event to every viewer.
@@ -43,6 +44,8 @@ func (d *daemon) report(ctx context.Context, c *command.Call, line *command.Line
 		}
 	}
 	emit(nil)
+	c.Nested = func(ctx context.Context, words []string) command.Outcome { return d.nested(ctx, c, line, words) }
+	c.Open = func(ctx context.Context) (*session.Session, error) { return d.sessionFor(ctx, c, true) }
 	outcome := c.Finish(command.Result{}, problem)
 	if problem == nil {
 		outcome = c.Finish(d.execute(ctx, c, line))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"reel/browser/command"
@@ -57,6 +58,9 @@ func onPage(ctx context.Context, c *command.Call, line *command.Line) (command.R
 	if line.Command.Category != "fill" && line.Command.Category != "interact" { // Those may be halfway through a password.
 		c.Page.CollectPasswords(ctx)
 	}
+	if slices.Contains([]string{"navigate", "click", "interact", "fill", "eval"}, line.Command.Category) {
+		c.Session.BeginAction()
+	}
 	dialog, awaitPopup := c.Page.Dialog(), c.Session.FollowPopups(c.Page)
 	result, err := c.Run(ctx, line)
 	awaitPopup(ctx)
@@ -64,6 +68,23 @@ func onPage(ctx context.Context, c *command.Call, line *command.Line) (command.R
 		c.Warn("%v", &page.DialogError{Dialog: *opened})
 	}
 	return result, err
+}
+
+func (d *daemon) nested(ctx context.Context, outer *command.Call, outerLine *command.Line, words []string) command.Outcome {
+	c := &command.Call{Dir: outer.Dir, Env: outer.Env, Streams: outer.Streams, Table: d.table, Sessions: d.sessions}
+	line, err := d.table.Parse(words)
+	line.Within(outerLine)
+	if problem := c.Resolve(line); err == nil {
+		err = problem
+	}
+	if err == nil && !d.runs(c, line) {
+		err = errors.New("only commands that drive a browser of this namespace can be part of another")
+	}
+	return d.report(ctx, c, line, err)
+}
+
+func (d *daemon) runs(c *command.Call, line *command.Line) bool {
+	return !line.Help && line.Command != nil && line.Command.Needs != command.Nothing && string(c.Settings.Namespace) == d.namespace
 }
 
 // isQuiet marks a viewer's own look at the page, which emits no event and waits for no action.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
@@ -34,6 +35,9 @@ type Conn struct {
 	client    *cdp.Client
 	sending   sync.Mutex // held from Start until the message is written
 	targets   sync.Map   // proto.TargetSessionID to *Target
+
+	diverted   sync.Map // proto.TargetSessionID to its receiver
+	diversions atomic.Int32
 }
 
 // Open starts talking over transport.
@@ -64,6 +68,9 @@ func (r *router) Read() ([]byte, error) {
 		if err != nil {
 			r.Browser.end(ErrBrowserGone)
 			return nil, ErrBrowserGone
+		}
+		if r.divert(message) {
+			continue
 		}
 		if bytes.HasPrefix(message, []byte(`{"id":`)) {
 			return message, nil

@@ -61,6 +61,9 @@ type Stored struct {
 	Databases []json.RawMessage `json:"indexedDB,omitempty"`
 }
 
+// IsEmpty reports an origin that keeps nothing.
+func (s Stored) IsEmpty() bool { return len(s.Local)+len(s.PerTab)+len(s.Databases) == 0 }
+
 func (p *Page) onTop(ctx context.Context, result any, operation string, args ...any) error {
 	return p.retry(ctx, ActionTimeout, func(ctx context.Context) error {
 		d, err := p.documentOf(ctx, p.main)
@@ -120,4 +123,9 @@ func (p *Page) Seed(ctx context.Context, origin string, items []Item) error {
 		}
 	}()
 	return nil
+}
+
+// HasFrame reports whether a frame is one of the tab's.
+func (p *Page) HasFrame(id proto.PageFrameID) bool {
+	return locked(p, func() bool { return p.frames[id] != nil })
 }

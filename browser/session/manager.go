@@ -35,6 +35,18 @@ func (m *Manager) Find(name string) *Session {
 	return m.sessions[name]
 }
 
+// profileUser names another session that has opened the same profile.
+func (m *Manager) profileUser(s *Session) string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for name, other := range m.sessions {
+		if s.Options.Profile != "" && other.Options.Profile == s.Options.Profile && !other.IsStarting() && !other.IsLost() {
+			return name
+		}
+	}
+	return ""
+}
+
 // Names lists the sessions.
 func (m *Manager) Names() []string {
 	m.mu.Lock()

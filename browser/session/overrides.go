@@ -2,12 +2,14 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"reel/browser/devtools"
 	"reel/browser/page"
+	"reel/browser/textfile"
 )
 
 // The size of a headless tab.
@@ -25,13 +27,43 @@ func (o override) appliesTo(p *page.Page, target *devtools.Target) bool {
 	return !sizesTab || target == p.Target()
 }
 
-func (s *Session) applyOptions() {
-	if !s.Options.Headed {
+func (s *Session) applyOptions() error {
+	if !s.Options.Headed && !s.Options.IsAttached() {
 		s.remember(Viewport(DefaultWidth, DefaultHeight, 1, false))
 	}
 	if agent := s.Options.UserAgent; agent != "" {
 		s.remember(proto.EmulationSetUserAgentOverride{UserAgent: agent})
 	}
+	if s.Options.IgnoreHTTPSErrors {
+		s.remember(proto.SecuritySetIgnoreCertificateErrors{Ignore: true})
+	}
+	if scheme := s.Options.ColorScheme; scheme != "" {
+		s.remember(Media(scheme, ""))
+	}
+	if s.Options.Proxy.User != "" {
+		s.manager.Secrets.Add(s.Options.Proxy.Password)
+		s.remember(interception(true))
+	}
+	for _, path := range s.Options.InitScripts {
+		source, err := textfile.Read(path)
+		if err != nil {
+			return fmt.Errorf("cannot read the init script: %w", err)
+		}
+		s.AddInitScript(source)
+	}
+	return nil
+}
+
+// Media is the override for the preferences that CSS can ask about. Empty ones are the system's.
+func Media(colorScheme, reducedMotion string) proto.Request {
+	return proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{
+		{Name: "prefers-color-scheme", Value: colorScheme}, {Name: "prefers-reduced-motion", Value: reducedMotion},
+	}}
+}
+
+// Allow grants pages a permission without asking.
+func (s *Session) Allow(ctx context.Context, permission string) error {
+	return s.callInContext(ctx, "Browser.setPermission", devtools.Params{"permission": devtools.Params{"name": permission}, "setting": "granted"}, nil)
 }
 
 // Viewport is the override that sizes a tab.
@@ -70,6 +102,8 @@ func (s *Session) Override(ctx context.Context, request proto.Request) error {
 }
 
 func (s *Session) prepare(p *page.Page, target *devtools.Target) {
+	s.answerRequests(target)
+	s.installScripts(target)
 	for _, setting := range locked(s, func() []override { return slices.Clone(s.overrides) }) {
 		if setting.appliesTo(p, target) {
 			target.Start(setting.request)

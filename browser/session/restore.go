@@ -38,7 +38,7 @@ func (s *Session) visited(p *page.Page, address string) {
 		return
 	}
 	s.noteOrigin(origin, nil)
-	if s.Options.Restore == "" {
+	if !s.Options.saves() {
 		return
 	}
 	s.mu.Lock()
@@ -89,7 +89,7 @@ func (s *Session) saveCookies(ctx context.Context, fresh ...page.Stored) error {
 	kept := slices.DeleteFunc(state.Origins, func(old page.Stored) bool {
 		return slices.ContainsFunc(fresh, func(stored page.Stored) bool { return stored.Origin == old.Origin })
 	})
-	state.Origins = append(append([]page.Stored{}, kept...), fresh...)
+	state.Origins = slices.DeleteFunc(append(append([]page.Stored{}, kept...), fresh...), page.Stored.IsEmpty)
 	return state.Write(s.Options.Restore)
 }
 

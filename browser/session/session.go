@@ -36,16 +36,20 @@ type Session struct {
 	changed  signal.Change // of the tabs
 	kept     sync.Map
 
-	mu        sync.Mutex
-	tabs      []*Tab
-	current   *Tab
-	tabCount  int
-	helpers   map[proto.TargetTargetID]*page.Page
-	overrides []override
-	logins    logins
-	finishers []func()
-	users     int
-	idle      *time.Timer
+	mu          sync.Mutex
+	tabs        []*Tab
+	current     *Tab
+	tabCount    int
+	helpers     map[proto.TargetTargetID]*page.Page
+	overrides   []override
+	logins      logins
+	scripts     []*initScript
+	scriptCount int
+	network     network
+	downloads   downloads
+	finishers   []func()
+	users       int
+	idle        *time.Timer
 }
 
 func newSession(m *Manager, name string, options Options) *Session {
@@ -59,6 +63,9 @@ func newSession(m *Manager, name string, options Options) *Session {
 
 func (s *Session) start(ctx context.Context) (err error) {
 	hadProfile := profileExists(s.Options.Profile)
+	if user := s.manager.profileUser(s); user != "" {
+		return fmt.Errorf("session %s is using the profile %s, and only one browser can", user, s.Options.Profile)
+	}
 	if s.browser, err = s.manager.pool.acquire(ctx, s.Options); err != nil {
 		return err
 	}
@@ -69,14 +76,26 @@ func (s *Session) start(ctx context.Context) (err error) {
 		}
 		s.context = created.BrowserContextID
 	}
-	s.applyOptions()
+	if err := s.applyOptions(); err != nil {
+		return err
+	}
 	s.browser.sessions.Store(s.context, s)
 	s.browser.root.AfterEnd(s.manager.Changed.Notify)
 	if err := s.browser.watchTabs(ctx); err != nil {
 		return err
 	}
+	if s.Options.IsAttached() {
+		s.showUsersTab(ctx)
+	} else {
+		s.TakeDownloads()
+	}
 	if _, err := s.Page(ctx); err != nil {
 		return err
+	}
+	if s.Options.State != "" {
+		if err := s.LoadFile(ctx, s.Options.State); err != nil {
+			return err
+		}
 	}
 	return s.restore(ctx, hadProfile)
 }
@@ -143,7 +162,7 @@ func (s *Session) Close() (err error) {
 		for _, finish := range locked(s, func() []func() { return s.finishers }) {
 			finish()
 		}
-		if s.Options.Restore != "" && s.browser.root.Err() == nil {
+		if s.Options.saves() && s.browser.root.Err() == nil {
 			if err = s.saveForNextTime(); err != nil {
 				err = fmt.Errorf("the browser is closed, but its login was not saved: %w", err)
 			}

@@ -57,7 +57,7 @@ func (s *Session) State(ctx context.Context) (State, error) {
 	}
 	state := State{Cookies: cookies, Origins: []page.Stored{}}
 	for _, origin := range slices.Sorted(maps.Keys(found)) {
-		if stored := found[origin]; len(stored.Local)+len(stored.PerTab)+len(stored.Databases) > 0 {
+		if stored := found[origin]; !stored.IsEmpty() {
 			state.Origins = append(state.Origins, stored)
 		}
 	}
@@ -106,6 +106,15 @@ func (s *Session) exportRest(ctx context.Context, found map[string]page.Stored) 
 	})
 }
 
+// LoadFile is Load for a file.
+func (s *Session) LoadFile(ctx context.Context, path string) error {
+	state, err := ReadState(path)
+	if err != nil {
+		return err
+	}
+	return s.Load(ctx, state)
+}
+
 // Load adds a state's cookies and storage. It asks no server, and leaves the tab where it is.
 func (s *Session) Load(ctx context.Context, state State) error {
 	ctx, cancel := page.Bound(ctx)
@@ -127,7 +136,7 @@ func (s *Session) Load(ctx context.Context, state State) error {
 		if len(stored.PerTab) > 0 {
 			err = tab.Seed(ctx, stored.Origin, stored.PerTab)
 		}
-		if stored.PerTab = nil; len(stored.Local)+len(stored.Databases) > 0 {
+		if stored.PerTab = nil; !stored.IsEmpty() {
 			elsewhere = append(elsewhere, stored)
 		}
 	}

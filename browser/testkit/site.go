@@ -66,6 +66,12 @@ func NewSite(dir string) Site {
 		if name, value, ok := strings.Cut(r.URL.Query().Get("header"), ":"); ok {
 			w.Header().Set(name, value)
 		}
+		// It is also a proxy that answers for every host, to guest:pass.
+		if r.URL.IsAbs() && r.Header.Get("Proxy-Authorization") != "Basic Z3Vlc3Q6cGFzcw==" {
+			w.Header().Set("Proxy-Authenticate", `Basic realm="proxy"`)
+			w.WriteHeader(http.StatusProxyAuthRequired)
+			return
+		}
 		mux.ServeHTTP(w, r)
 	}))
 	return Site{server, strings.Replace(server.URL, "127.0.0.1", "localhost", 1)}

@@ -1,0 +1,5 @@
+package commands
+
+import "reel/browser/command"
+
+func diagnosticCommands() []*command.Command { return nil }

@@ -32,8 +32,8 @@ interface Tagged {
   ab?: { b: string };
   a?: unknown[];
   o?: { k: string; v: unknown }[];
-  m?: unknown;
-  se?: unknown;
+  m?: { k: unknown; v: unknown }[];
+  s?: unknown[];
   id?: number;
   ref?: number;
 }
@@ -64,27 +64,37 @@ export function encode(value: unknown, seen = new Map<unknown, number>()): unkno
   if (seen.has(value)) return { ref: seen.get(value) };
   const id = seen.size + 1;
   seen.set(value, id);
-  if (value instanceof Map) return { m: encode([...value], seen) };
-  if (value instanceof Set) return { se: encode([...value], seen) };
+  if (value instanceof Map) return { m: [...value].map(([k, v]) => ({ k: encode(k, seen), v: encode(v, seen) })), id };
+  if (value instanceof Set) return { s: [...value].map((item) => encode(item, seen)), id };
   if (Array.isArray(value)) return { a: value.map((item) => encode(item, seen)), id };
   return { o: Object.entries(value as object).map(([k, v]) => ({ k, v: encode(v, seen) })), id };
 }
 
-export function decode(encoded: unknown, seen = new Map<number | undefined, unknown>()): unknown {
+export function decode(encoded: unknown, seen = new Map<number, unknown>()): unknown {
   if (typeof encoded !== "object" || encoded === null) return encoded;
-  const { v, d, bi, r, ta, ab, a, o, m, se, id, ref } = encoded as Tagged;
+  // Newer files spell a container as a list: its tag, then its items or its keys and values.
+  if (Array.isArray(encoded)) return decodeContainer(encoded[0], encoded.slice(1), seen.size + 1, seen);
+  const { v, d, bi, r, ta, ab, a, o, m, s, id = 0, ref } = encoded as Tagged;
   if (v !== undefined) return constants[v];
   if (d !== undefined) return new Date(d ?? Number.NaN);
   if (bi) return BigInt(bi);
   if (r) return new RegExp(r.p, r.f);
   if (ta) return new typedArrays[ta.k](fromBase64(ta.b));
   if (ab) return fromBase64(ab.b);
-  if (m) return new Map(decode(m, seen) as [unknown, unknown][]);
-  if (se) return new Set(decode(se, seen) as unknown[]);
   if (ref) return seen.get(ref);
-  const container: object = a ? [] : {};
+  const items = a ?? s ?? (o ?? m ?? []).flatMap((entry) => [entry.k, entry.v]);
+  return decodeContainer(a ? "a" : s ? "s" : m ? "m" : "o", items, id, seen);
+}
+
+function decodeContainer(tag: string, items: unknown[], id: number, seen: Map<number, unknown>): unknown {
+  const container = { a: [], s: new Set(), m: new Map() }[tag] ?? {};
   seen.set(id, container);
-  const entries = a?.map((item, i) => ({ k: String(i), v: item })) ?? o ?? [];
-  for (const { k, v } of entries) Reflect.set(container, k, decode(v, seen));
+  const values = items.map((item) => decode(item, seen));
+  values.forEach((value, i) => {
+    if (Array.isArray(container)) container.push(value);
+    else if (container instanceof Set) container.add(value);
+    else if (i % 2 && container instanceof Map) container.set(values[i - 1], value);
+    else if (i % 2) Reflect.set(container, String(values[i - 1]), value);
+  });
   return container;
 }

@@ -38,7 +38,7 @@ func (d *daemon) execute(ctx context.Context, c *command.Call, line *command.Lin
 	if c.Page, err = c.Session.Page(ctx); err != nil {
 		return command.Result{}, err
 	}
-	result, err := onPage(ctx, c, line)
+	result, err := onCurrentTab(ctx, c, line)
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}

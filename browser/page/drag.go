@@ -13,6 +13,9 @@ import (
 // Pages and the browser take a press for a drag only once the mouse has gone some pixels.
 const dragThreshold = 12
 
+// Sortable lists set themselves up, and look where the pointer is, on timers of up to 50 ms.
+const dragBeat = 60 * time.Millisecond
+
 // Drag presses on source, moves to target in steps that take duration, and lets go. The browser itself turns that
 // into HTML drag and drop where the source is draggable.
 func (p *Page) Drag(ctx context.Context, source, target selector.Selector, steps int, duration time.Duration) error {
@@ -30,15 +33,15 @@ func (p *Page) Drag(ctx context.Context, source, target selector.Selector, steps
 		return err
 	}
 	angle := math.Atan2(to.Y-from.Y, to.X-from.X)
-	err = p.MoveMouse(ctx, Point{from.X + dragThreshold*math.Cos(angle), from.Y + dragThreshold*math.Sin(angle)}, 2, 0)
+	err = p.MoveMouse(ctx, Point{from.X + dragThreshold*math.Cos(angle), from.Y + dragThreshold*math.Sin(angle)}, 2, dragBeat)
 	if err == nil && (unreached != nil || from.Scrolled) {
 		to, err = p.pointOf(ctx, target)
 	}
 	if err == nil {
-		err = p.MoveMouse(ctx, to.Point, steps, duration)
+		err = p.MoveMouse(ctx, to.Point, steps, max(duration, dragBeat))
 	}
 	if err == nil { // The move that enters a target is not yet one over it.
-		err = p.MoveMouse(ctx, to.Point, 2, 0)
+		err = p.MoveMouse(ctx, to.Point, 2, dragBeat)
 	}
 	if err != nil {
 		holder.abandonDrag(ctx, from.Point)

@@ -1,8 +1,10 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -12,8 +14,8 @@ import (
 
 // field is what the page says about the element that is to take text.
 type field struct {
-	Node              int
-	Secret, NeedsKeys bool
+	Node                     int
+	Secret, NeedsKeys, Proxy bool
 }
 
 // Typed is text on its way into the page.
@@ -31,6 +33,12 @@ func (p *Page) classify(typed Typed, secret bool) {
 	}
 }
 
+func (p *Page) typeIn(d *document) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.hands.typingIn = d
+}
+
 func (p *Page) beginInput(ctx context.Context, sel selector.Selector, typed Typed, operation string) (element handle, found field, err error) {
 	err = p.onElement(ctx, sel, ActionTimeout, func(ctx context.Context, d *document, query selector.Selector) error {
 		element.doc = d
@@ -39,62 +47,112 @@ func (p *Page) beginInput(ctx context.Context, sel selector.Selector, typed Type
 	if element.node = found.Node; err == nil {
 		p.classify(typed, found.Secret)
 		p.noteAction()
+		p.typeIn(element.doc)
 	}
 	return element, found, err
 }
 
-// Fill replaces the text of a field, and verifies that the page kept it.
-func (p *Page) Fill(ctx context.Context, sel selector.Selector, typed Typed) error {
-	element, found, err := p.beginInput(ctx, sel, typed, "beginFill")
-	if err != nil || !found.NeedsKeys {
-		return err
-	}
-	bounded, cancel := Bound(ctx)
-	defer cancel()
-	err = p.send(bounded, func(h *hands) []proto.Request {
-		if typed.Text != "" {
-			return []proto.Request{proto.InputInsertText{Text: typed.Text}}
+// catchUp is how long a page may take to show the text that it was given.
+const catchUp = 200 * time.Millisecond
+
+// divertedError says that the focus left the field before the text came. The page got none of it.
+type divertedError struct{ notYetError }
+
+// enter focuses a field and runs write, again if something took the focus in between.
+func (p *Page) enter(ctx context.Context, sel selector.Selector, typed Typed, operation string, write func(context.Context, handle, field) error) error {
+	const tries = 5
+	for try := 1; ; try++ {
+		element, found, err := p.beginInput(ctx, sel, typed, operation)
+		if err == nil {
+			err = write(ctx, element, found)
 		}
-		return h.erase()
-	})
-	if err != nil {
-		return err
+		var diverted *divertedError
+		if !errors.As(err, &diverted) || try == tries {
+			return err
+		}
 	}
-	const catchUp = 200 * time.Millisecond
-	var rejected *TimeoutError
-	if err = p.verify(ctx, element, catchUp, "checkFilled", typed.Text); !errors.As(err, &rejected) || typed.Text == "" {
-		return err
-	}
-	// Some masked fields understand only keystrokes.
-	if err := p.Retype(ctx, element.selector(), typed, 0); err != nil {
-		return err
-	}
-	return p.verify(ctx, element, catchUp, "checkFilled", typed.Text)
 }
 
-func (h *hands) erase() []proto.Request {
-	backspace := usKeyboard().byName["backspace"]
-	return []proto.Request{h.key(backspace, true), h.key(backspace, false)}
+// checkEntry runs one of the checks in inpage/src/entry.ts.
+func (d *document) checkEntry(ctx context.Context, operation string, args ...any) error {
+	p := d.page
+	return p.retry(WithTimeout(ctx, min(catchUp, Timeout(ctx, catchUp))), catchUp, func(ctx context.Context) error {
+		var diverted string
+		err := p.handled(ctx, func(ctx context.Context) error { return d.call(ctx, &diverted, operation, args...) })
+		if diverted != "" {
+			return &divertedError{notYetError{reason: diverted}}
+		}
+		return err
+	})
+}
+
+// Fill replaces the text of a field, and verifies that the page kept it.
+func (p *Page) Fill(ctx context.Context, sel selector.Selector, typed Typed) error {
+	return p.enter(ctx, sel, typed, "beginFill", func(ctx context.Context, element handle, found field) error {
+		if !found.NeedsKeys {
+			return nil
+		}
+		err := p.replaceSelection(ctx, found, typed.Text)
+		if err == nil {
+			err = element.doc.checkEntry(ctx, "checkFilled", typed.Text)
+		}
+		var rejected *TimeoutError
+		if !errors.As(err, &rejected) || typed.Text == "" {
+			return err
+		}
+		// Some masked fields understand only keystrokes.
+		if err := p.Retype(ctx, element.selector(), typed, 0); err != nil {
+			return err
+		}
+		return element.doc.checkEntry(ctx, "checkFilled", typed.Text)
+	})
+}
+
+func (p *Page) replaceSelection(ctx context.Context, found field, text string) error {
+	ctx, cancel := Bound(ctx)
+	defer cancel()
+	if found.Proxy { // Only the editor can select its text.
+		var all Chord
+		_ = all.UnmarshalText([]byte("ControlOrMeta+a"))
+		if err := p.Keys(ctx, all, true, true); err != nil {
+			return err
+		}
+	}
+	return p.send(ctx, func(h *hands) []proto.Request {
+		if text != "" {
+			return []proto.Request{proto.InputInsertText{Text: text}}
+		}
+		backspace := usKeyboard().byName["backspace"]
+		return []proto.Request{h.key(backspace, true), h.key(backspace, false)}
+	})
 }
 
 // Retype empties a field and types into it.
 func (p *Page) Retype(ctx context.Context, sel selector.Selector, typed Typed, delay time.Duration) error {
-	_, found, err := p.beginInput(ctx, sel, typed, "beginFill")
-	if err != nil || !found.NeedsKeys {
-		return err
-	}
-	if err := p.perform(ctx, (*hands).erase); err != nil {
-		return err
-	}
-	return p.TypeText(ctx, typed.Text, delay)
+	return p.enter(ctx, sel, typed, "beginFill", func(ctx context.Context, element handle, found field) error {
+		if !found.NeedsKeys {
+			return nil
+		}
+		err := p.replaceSelection(ctx, found, "")
+		if err == nil {
+			err = element.doc.checkEntry(ctx, "afterKey", "")
+		}
+		if err != nil {
+			return err
+		}
+		return p.TypeText(ctx, typed.Text, delay)
+	})
 }
 
 // Type adds keystrokes to an element.
 func (p *Page) Type(ctx context.Context, sel selector.Selector, typed Typed, delay time.Duration) error {
-	if _, _, err := p.beginInput(ctx, sel, typed, "beginTyping"); err != nil {
-		return err
-	}
-	return p.TypeText(ctx, typed.Text, delay)
+	return p.enter(ctx, sel, typed, "beginTyping", func(ctx context.Context, element handle, _ field) error {
+		err := p.TypeText(ctx, typed.Text, delay)
+		if err != nil || strings.TrimSpace(typed.Text) == "" || strings.Contains(typed.Text, "\n") {
+			return err
+		}
+		return element.doc.checkEntry(ctx, "checkTyped")
+	})
 }
 
 // ClassifyForFocus finds out whether text that goes to the focused element is a password.
@@ -117,6 +175,7 @@ func (p *Page) ClassifyForFocus(ctx context.Context, typed Typed) error {
 			}
 			if focused.Frame == "" {
 				p.classify(typed, focused.Secret)
+				p.typeIn(d)
 				p.update(func() { p.unread = p.unread || focused.Secret })
 			}
 			f = locked(p, func() *frame { return p.frames[focused.Frame] })
@@ -137,27 +196,50 @@ func (p *Page) Select(ctx context.Context, sel selector.Selector, wanted []strin
 	var list struct {
 		Values []string
 		Open   bool
+		Search int // the box that filters the options, if there is one
 	}
 	var holder *document
-	err := p.onElement(ctx, sel, ActionTimeout, func(ctx context.Context, d *document, query selector.Selector) error {
+	open := func(ctx context.Context, d *document, query selector.Selector) error {
 		holder = d
 		if err := d.call(ctx, &list, "choose", query, wanted); err != nil || list.Values != nil || list.Open {
 			return err
 		}
 		return d.press(ctx, query, clicks(1))
-	})
-	if p.noteAction(); err != nil && holder != nil && unlessDialog(err) == nil {
-		return wanted, nil
-	}
-	if err != nil || list.Values != nil {
-		return list.Values, err
 	}
 	for _, name := range wanted {
-		option := selector.Of(selector.Step{Kind: selector.Role, Value: "option", Name: &name})
-		err := p.retry(ctx, ActionTimeout, func(ctx context.Context) error { return holder.press(ctx, option, clicks(1)) })
-		if err != nil {
+		holder = nil
+		err := p.onElement(ctx, sel, ActionTimeout, open)
+		if p.noteAction(); err != nil && holder != nil && unlessDialog(err) == nil {
+			return wanted, nil
+		}
+		if err != nil || list.Values != nil {
+			return list.Values, err
+		}
+		if err := holder.pickOption(ctx, name, list.Search); err != nil {
 			return nil, err
 		}
 	}
 	return wanted, nil
+}
+
+// pickOption clicks an option of an open list. If it does not show, its name is typed into the list's search box.
+func (d *document) pickOption(ctx context.Context, name string, search int) error {
+	start := time.Now()
+	return d.page.retry(ctx, ActionTimeout, func(ctx context.Context) error {
+		var option int
+		err := d.call(ctx, &option, "option", name)
+		var waiting *notYetError
+		if errors.As(err, &waiting) && waiting.missing && search != 0 && time.Since(start) > catchUp {
+			box := d.selectorFor(search)
+			search = 0
+			return cmp.Or(d.page.Retype(ctx, box, Typed{Text: name, Reveal: func() {}}, 0), err)
+		}
+		if err != nil || option == 0 {
+			return err
+		}
+		if err := d.press(ctx, d.selectorFor(option), clicks(1)); err != nil {
+			return err
+		}
+		return d.page.handled(ctx, func(ctx context.Context) error { return d.call(ctx, nil, "afterOption", option) })
+	})
 }

@@ -24,6 +24,7 @@ type hands struct {
 	at        Point
 	buttons   int
 	modifiers int
+	typingIn  *document // where the focus was when text was last on its way
 }
 
 var buttonBits = map[proto.InputMouseButton]int{"left": 1, "right": 2, "middle": 4, "back": 8, "forward": 16}
@@ -219,26 +220,42 @@ func (p *Page) UsesClipboard(chord Chord) (copies, pastes bool) {
 
 // TypeText types into whatever has the focus, one keystroke for each character.
 func (p *Page) TypeText(ctx context.Context, text string, delay time.Duration) error {
-	burst := 64
-	if delay > 0 {
-		burst = 1
-	}
-	for characters := range slices.Chunk([]rune(strings.ReplaceAll(text, "\r\n", "\n")), burst) {
-		err := p.perform(ctx, func(h *hands) (events []proto.Request) {
-			for _, character := range characters {
-				key := characterKey(character)
-				events = append(events, h.key(key, true), h.key(key, false))
-			}
-			return events
-		})
-		if err == nil {
-			err = Sleep(ctx, delay)
+	// Masks and code boxes need a look after each key, and are short. What follows goes in bursts.
+	const watched, burst = 40, 64
+	characters := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
+	for done := 0; done < len(characters); {
+		size := 1
+		if done >= watched && delay == 0 {
+			size = min(burst, len(characters)-done)
 		}
-		if err != nil {
+		if err := p.strike(ctx, characters[done:done+size]); err != nil {
 			return err
 		}
+		if err := Sleep(ctx, delay); err != nil {
+			return err
+		}
+		done += size
 	}
 	return nil
+}
+
+func (p *Page) strike(ctx context.Context, characters []rune) error {
+	ctx, cancel := Bound(ctx)
+	defer cancel()
+	err := p.send(ctx, func(h *hands) (events []proto.Request) {
+		for _, character := range characters {
+			key := characterKey(character)
+			events = append(events, h.key(key, true), h.key(key, false))
+		}
+		return events
+	})
+	if err != nil {
+		return err
+	}
+	if d := locked(p, func() *document { return p.hands.typingIn }); d != nil {
+		return d.checkEntry(ctx, "afterKey", string(characters[len(characters)-1]))
+	}
+	return p.afterInput(ctx)
 }
 
 // InsertText puts text at the caret, as an input method does.

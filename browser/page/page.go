@@ -57,6 +57,7 @@ type Page struct {
 	unread   bool // whether a person has typed since passwords were last collected
 	lastKey  *devtools.Reply
 	popups   int
+	ties     int              // counts actions and uses of refs, which bind a command to this tab
 	commits  int              // navigations of any frame, since a history entry may belong to a child
 	marked   *devtools.Target // where the inspector's highlight shows
 }

@@ -143,14 +143,9 @@ func (p *Page) SetChecked(ctx context.Context, sel selector.Selector, wanted boo
 	if err != nil || clicked == nil {
 		return err
 	}
-	return p.verify(ctx, *clicked, ActionTimeout, "isTicked", wanted)
-}
-
-// verify repeats a check that follows input, while the page catches up.
-func (p *Page) verify(ctx context.Context, element handle, limit time.Duration, operation string, wanted any) error {
-	return p.retry(WithTimeout(ctx, min(limit, Timeout(ctx, limit))), limit, func(ctx context.Context) error {
+	return p.retry(WithTimeout(ctx, min(ActionTimeout, Timeout(ctx, ActionTimeout))), ActionTimeout, func(ctx context.Context) error {
 		return p.handled(ctx, func(ctx context.Context) error {
-			return element.doc.call(ctx, nil, operation, element.selector(), wanted)
+			return clicked.doc.call(ctx, nil, "isTicked", clicked.selector(), wanted)
 		})
 	})
 }
@@ -174,4 +169,5 @@ func (p *Page) noteAction() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.traffic.last = time.Now()
+	p.ties++
 }

@@ -67,6 +67,7 @@ func (p *Page) route(ctx context.Context, scope *frame, sel selector.Selector) (
 		}
 		return nil, sel, errElementGone
 	}
+	p.ties++
 	if first.Number < 1 || first.Number > len(p.refs.handles) {
 		return nil, sel, fmt.Errorf("Unknown ref: e%d; refs come from `snapshot -i` and end with their page, so take a new snapshot", first.Number) //nolint:staticcheck // Scripts match agent-browser's first words.
 	}

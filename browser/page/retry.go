@@ -62,6 +62,9 @@ func (p *Page) retry(ctx context.Context, fallback time.Duration, attempt func(c
 		if !errors.As(err, &waiting) {
 			return err
 		}
+		if p.isSuperseded(ctx) {
+			return errTabChanged
+		}
 		waited := time.Since(start)
 		if waited >= Timeout(ctx, LongTimeout) || waited >= Timeout(ctx, fallback) && !locked(p, p.traffic.isBusy) {
 			return &TimeoutError{Reason: waiting.reason, Waited: waited}

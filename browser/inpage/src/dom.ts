@@ -110,7 +110,11 @@ export function isVisible(element: Element): boolean {
 
 export function isDisabled(element: Element): boolean {
   const control = closest(element, (at) => at.matches("button,input,select,textarea,option")) ?? element;
-  return control.matches(":disabled") || closest(element, (at) => at.getAttribute("aria-disabled") === "true") !== null;
+  // A custom element passes its attribute on to the control inside it.
+  const declares = (at: Element) =>
+    at.getAttribute("aria-disabled") === "true" ||
+    (at.localName.includes("-") && at.matches("[disabled]:not([disabled=false])"));
+  return control.matches(":disabled") || closest(element, declares) !== null;
 }
 
 export function focusedElement(): Element | null {

@@ -3,18 +3,30 @@
 import { closest, focusedElement, isInside, isVisible, queryDeep, shownText, squeeze } from "./dom";
 import { describe } from "./names";
 import { NotYet } from "./outcome";
-import { isPassword } from "./passwords";
 import { checkEnabled } from "./pointer";
 import { isEditingHost, roleOf } from "./roles";
 import { checkedState, isCheckable } from "./states";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
-const isTextField = (element: Element): element is TextField =>
+export const isTextField = (element: Element): element is TextField =>
   element instanceof HTMLTextAreaElement ||
   (element instanceof HTMLInputElement && !/^(checkbox|radio|button|submit|reset|image|file)$/.test(element.type));
 
-const isEditable = (element: Element) => isTextField(element) || (element as HTMLElement).isContentEditable === true;
+export const isEditable = (element: Element) =>
+  isTextField(element) || (element as HTMLElement).isContentEditable === true;
+
+/** Code editors and terminals take keys through an unseen textarea that does not hold their text. */
+export const isEditorProxy = (field: Element): boolean =>
+  field instanceof HTMLTextAreaElement &&
+  (field.offsetWidth <= 2 ||
+    getComputedStyle(field).opacity === "0" ||
+    (field.parentElement?.offsetHeight === 0 && getComputedStyle(field.parentElement).overflow === "hidden"));
+
+export function selectAll(field: Element): void {
+  if (isTextField(field)) field.select();
+  else getSelection()?.selectAllChildren(field);
+}
 
 /** The control that element stands for: itself, its label's, or the only one inside it. */
 export function controlFor(element: Element, fits: (control: Element) => boolean): Element | undefined {
@@ -73,8 +85,13 @@ function setPicker(input: HTMLInputElement, text: string): void {
   if (trial.value.toLowerCase() !== text.toLowerCase() && !isTime && !isSameNumber) {
     throw new Error(`${describe(input)} does not take "${text}"; it wants a value like ${pickerFormats[input.type]}`);
   }
+  const before = input.value;
   input.value = text;
   announce(input);
+  if (before !== trial.value && input.isConnected && input.value === before) {
+    // A page that stores the value first may put it back in a moment, and the next try finds it there.
+    throw new NotYet(`the page did not keep the value: ${describe(input)} holds "${before}"`);
+  }
 }
 
 /** Focuses field and selects what it holds. Returns false when the value is set already, with no keys needed. */
@@ -90,20 +107,8 @@ export function beginFill(field: Element, text: string): boolean {
     setPicker(field, text.trim());
     return false;
   }
-  if (isTextField(field)) field.select();
-  else getSelection()?.selectAllChildren(field);
+  selectAll(field);
   return true;
-}
-
-/** Masks add and drop punctuation and change case, so only letters and digits are compared. */
-export function checkFilled(field: Element, text: string): void {
-  const essence = (value: string) => value.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
-  const value = fieldValue(field);
-  const holds = text ? value !== "" && essence(value).includes(essence(text)) : essence(value) === "";
-  // A page that moved the focus has taken the text, as one-time-code boxes do.
-  if (holds || !text.trim() !== !text || !isInside(focusedElement(), closest(field, isEditingHost) ?? field)) return;
-  const found = isPassword(field) ? "something else" : `"${value.slice(0, 80)}"`;
-  throw new NotYet(`the page did not keep the text: ${describe(field)} holds ${found}`);
 }
 
 /** Focuses element with the caret after its text, unless the caret is in it already. */
@@ -127,15 +132,30 @@ export function checkbox(element: Element): Element {
 
 export const isChecked = (element: Element): boolean => checkedState(checkbox(element)) === "true";
 
+const listRoles = ["[role=combobox]", "[aria-haspopup]", "[role=listbox]"];
+
+/** The part of a scripted list that says whether it is open. */
+export function scriptedList(element: Element): Element | undefined {
+  const parts = listRoles.map((css) => controlFor(element, (control) => control.matches(css)));
+  return parts.find(Boolean) ?? closest(element, (at) => at.matches(listRoles.join())) ?? undefined;
+}
+
+/** Whether a widget is drawn in place of a native list, which it hides and follows. */
+function hasStandIn(list: Element): boolean {
+  const widget = list.parentElement?.closest(listRoles.join()) ?? list.nextElementSibling;
+  const css = `${listRoles.join()},[class*=chosen],[class*=select]`;
+  return widget !== null && widget.localName !== "select" && widget.matches(css) && isVisible(widget);
+}
+
 /** Chooses options of a native list by value or label. Returns their values, or null for a scripted list. */
 export function choose(element: Element, wanted: string[]): string[] | null {
   const list = controlFor(element, (control) => control instanceof HTMLSelectElement) as HTMLSelectElement | undefined;
   if (!list) {
-    if (controlFor(element, (control) => control.matches("[role=combobox],[role=listbox],[aria-haspopup]")))
-      return null;
+    if (scriptedList(element)) return null;
     throw new Error(`${describe(element)} is not a list to select from; click it and then its option`);
   }
-  checkUsable(list);
+  if (hasStandIn(list)) checkEnabled(list);
+  else checkUsable(list);
   if (wanted.length > 1 && !list.multiple) throw new Error(`${describe(list)} takes one option, not ${wanted.length}`);
   const options = [...list.options];
   const chosen = wanted.map((text) => {

@@ -150,11 +150,34 @@ function apply(step: Step, scopes: Scope[], acting: boolean): Element[] {
   }
 }
 
+/** A lazy frame loads only once it comes near the view. */
+function wake(owner: Element): void {
+  if (owner instanceof HTMLIFrameElement && owner.loading === "lazy" && owner.contentDocument?.URL === "about:blank") {
+    owner.scrollIntoView({ block: "nearest", behavior: "instant" });
+  }
+}
+
+/** The shown option of a scripted list with a value or a label. */
+export function locateOption(wanted: string): Element {
+  const options = queryDeep(document, "[role=option],[role^=menuitem],[role=treeitem]").filter(isVisible);
+  const named = best(options, (option) => nameOf(option), wanted, true);
+  const valued = options.filter((option) =>
+    ["value", "data-value"].some((name) => option.getAttribute(name) === wanted),
+  );
+  const found = [named, valued, best(options, (option) => nameOf(option), wanted)].find((tier) => tier.length);
+  if (found) return breakTie(found, { text: `role=option[name="${wanted}"]`, steps: [] });
+  const offered = options.slice(0, 20).map((option) => `"${nameOf(option)}"`);
+  throw new Missing(`the list has no option "${wanted}"; it shows ${offered.join(", ") || "none"}`);
+}
+
 export function locateAll(query: Query, acting = false): Element[] {
   let scopes: Scope[] = [document];
   query.steps.forEach((step, i) => {
     const frame = i > 0 && step.kind !== "nth" && scopes[0] instanceof Element && frameIdOf(scopes[0]);
-    if (frame) throw new InFrame(frame, i);
+    if (frame) {
+      wake(scopes[0] as Element);
+      throw new InFrame(frame, i);
+    }
     scopes = apply(step, scopes, acting);
   });
   return scopes as Element[];
@@ -193,6 +216,7 @@ export function locateFrame(query: Query): string {
   const inside = queryDeep(element, "iframe,frame");
   const owner = inside.length === 1 ? (inside[0] as Element) : element;
   const frame = frameIdOf(element) ?? frameIdOf(owner);
+  wake(owner);
   if (frame) return frame;
   if (owner.matches("iframe,frame")) throw new NotYet(`${describe(owner)} has no document yet`);
   throw new NotYet(`${describe(element)} is not a frame`);

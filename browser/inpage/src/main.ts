@@ -1,11 +1,12 @@
 // The operations that the engine calls, each in one round trip.
 
 import { nextChange } from "./changes";
-import { isDisabled, isVisible, rendering, shownText, squeeze } from "./dom";
+import { closest, isDisabled, isVisible, rendering, shownText, squeeze } from "./dom";
+import { afterKey, checkFilled, checkTyped, expectEntry } from "./entry";
 import * as fields from "./fields";
-import { locate, locateAll, locateFrame, type Query } from "./locate";
+import { locate, locateAll, locateFrame, locateOption, type Query } from "./locate";
 import { describe, forgetLabels } from "./names";
-import { idOf, noteAction } from "./nodes";
+import { elementOf, idOf, noteAction } from "./nodes";
 import { InFrame, Missing, NotYet } from "./outcome";
 import { isPassword, keyboardTarget, passwords } from "./passwords";
 import * as pointer from "./pointer";
@@ -145,10 +146,18 @@ const operations = {
   },
   beginFill(query: Query, text: string) {
     const field = fields.textField(actOn(query));
-    return { ...identified(field), needsKeys: fields.beginFill(field, text) };
+    const needsKeys = fields.beginFill(field, text);
+    if (needsKeys) expectEntry(field, true);
+    return { ...identified(field), needsKeys, proxy: fields.isEditorProxy(field) };
   },
-  checkFilled: (query: Query, text: string) => locateAll(query).map((field) => fields.checkFilled(field, text)),
-  beginTyping: (query: Query) => identified(fields.beginTyping(actOn(query))),
+  checkFilled,
+  afterKey,
+  checkTyped,
+  beginTyping(query: Query) {
+    const field = fields.beginTyping(actOn(query));
+    expectEntry(field, false);
+    return identified(field);
+  },
   checkbox(query: Query) {
     const box = fields.checkbox(actOn(query));
     return { node: idOf(box), checked: fields.isChecked(box), radio: roleOf(box) === "radio" };
@@ -160,8 +169,18 @@ const operations = {
   },
   choose(query: Query, wanted: string[]) {
     const element = actOn(query);
-    const open = roleOf(element) === "listbox" || element.getAttribute("aria-expanded") === "true";
-    return { values: fields.choose(element, wanted), open };
+    const values = fields.choose(element, wanted);
+    const list = (!values && fields.scriptedList(element)) || element;
+    const expanded = list.getAttribute("aria-expanded");
+    const open = expanded ? expanded === "true" : roleOf(list) === "listbox";
+    return { values, open, search: list.matches("input:read-write") ? idOf(list) : 0 };
+  },
+  afterOption: (option: number) => pointer.afterClosing(elementOf(option)),
+  option(wanted: string) {
+    const option = locateOption(wanted);
+    // In a list of several choices, a second click takes the choice back.
+    const many = closest(option, (at) => at.getAttribute("aria-multiselectable") === "true");
+    return many && option.getAttribute("aria-selected") === "true" ? 0 : idOf(option);
   },
 };
 

@@ -1,6 +1,6 @@
 // Finds the point at which a real pointer reaches an element, and verifies the press.
 
-import { boxesOf, closest, elementAt, frameOwner, isDisabled, isInside, isVisible, queryDeep } from "./dom";
+import { boxesOf, closest, elementAt, frameOwner, isDisabled, isInside, isVisible, parentOf, queryDeep } from "./dom";
 import { describe, labelsOf } from "./names";
 import { NotYet } from "./outcome";
 
@@ -30,11 +30,19 @@ export const nextFrame = (): Promise<unknown> =>
 
 const isPressable = (element: Element) => element.matches("a[href],button,[role=button],[role=link],label,summary");
 
+/** Whether hit is the picture that a wrapper draws over its one transparent checkbox. */
+function isDrawnBy(target: Element, hit: Element): boolean {
+  const wrapper = target.matches("input[type=checkbox],input[type=radio]") && target.parentElement;
+  if (!wrapper || !isInside(hit, wrapper) || getComputedStyle(target).opacity !== "0") return false;
+  return wrapper.querySelectorAll("input,a,button").length === 1 && hit.getBoundingClientRect().height < 64;
+}
+
 function receives(target: Element, hit: Element | null): boolean {
   if (isInside(hit, target)) return true;
   if (!hit) return false;
   const pressed = closest(hit, isPressable);
   if (labelsOf(target).includes(pressed as Element)) return true;
+  if (isDrawnBy(target, hit)) return true;
   // The text or icon of a button often lets the pointer through to it.
   return pressed !== null && pressed === closest(target, isPressable);
 }
@@ -64,12 +72,26 @@ export function scrollTo(element: Element, block: ScrollLogicalPosition = "cente
   boxed?.scrollIntoView({ block, inline: "center", behavior: "instant" });
 }
 
+// The document's own list leaves out shadow roots.
+function animationsAround(element: Element): Animation[] {
+  const animations: Animation[] = [];
+  for (let at: Element | null = element; at; at = parentOf(at)) animations.push(...at.getAnimations());
+  return animations.filter(({ playState }) => playState === "running");
+}
+
+const endOf = ({ effect }: Animation) => Number(effect?.getComputedTiming().endTime);
+
+/** Lets a list finish closing around element, since some ignore or undo a click that comes meanwhile. */
+export async function afterClosing(element: Element | undefined): Promise<void> {
+  await nextFrame();
+  const brief = element ? animationsAround(element).filter((animation) => endOf(animation) <= 1000) : [];
+  const limit = new Promise((resolve) => setTimeout(resolve, 1000));
+  await Promise.race([limit, Promise.allSettled(brief.map(({ finished }) => finished))]);
+}
+
 async function checkStill(element: Element, scrolled: boolean): Promise<void> {
-  const animations = document.getAnimations().filter(({ effect, playState }) => {
-    const target = effect instanceof KeyframeEffect && !effect.pseudoElement && effect.target;
-    return playState === "running" && target && isInside(element, target);
-  });
-  const ending = animations.filter(({ effect }) => effect?.getComputedTiming().endTime !== Number.POSITIVE_INFINITY);
+  const animations = animationsAround(element);
+  const ending = animations.filter((animation) => Number.isFinite(endOf(animation)));
   const placedByScript = closest(element, (at) => /transform|translate|left|top/.test(at.getAttribute("style") ?? ""));
   if (!scrolled && !ending.length && !placedByScript) return;
   const place = () => JSON.stringify(element.getBoundingClientRect());
@@ -142,10 +164,10 @@ export function fromFrame(frame: string, inner: Point): Point {
   if (!owner?.isConnected) throw new NotYet("its frame has left the page");
   const box = owner.getBoundingClientRect();
   const style = getComputedStyle(owner);
-  const scale = box.width / (owner.offsetWidth || 1);
+  const [scaleX, scaleY] = [box.width / (owner.offsetWidth || 1), box.height / (owner.offsetHeight || 1)];
   return {
-    x: box.left + (owner.clientLeft + Number.parseFloat(style.paddingLeft) + inner.x) * scale,
-    y: box.top + (owner.clientTop + Number.parseFloat(style.paddingTop) + inner.y) * scale,
+    x: box.left + (owner.clientLeft + Number.parseFloat(style.paddingLeft) + inner.x) * scaleX,
+    y: box.top + (owner.clientTop + Number.parseFloat(style.paddingTop) + inner.y) * scaleY,
   };
 }
 

@@ -51,7 +51,8 @@ export function focus(element: Element): void {
 
 export function textField(element: Element): Element {
   const field = controlFor(element, isEditable);
-  if (!field) throw new Error(`${describe(element)} is not a text field`);
+  const hint = element.localName === "iframe" ? '; for an editor in it, add ">> body"' : "";
+  if (!field) throw new Error(`${describe(element)} is not a text field${hint}`);
   checkUsable(field);
   if (field.matches("[readonly],[aria-readonly=true]")) throw new NotYet(`${describe(field)} is read-only`);
   return field;

@@ -21,6 +21,9 @@ const spots = [
   [0.9, 0.5],
 ] as const;
 
+// A shape, such as a slice of a ring, may miss all of those.
+const grid = Array.from({ length: 121 }, (_, i) => [((i % 11) + 0.5) / 11, (Math.floor(i / 11) + 0.5) / 11] as const);
+
 // A frame that is out of sight draws nothing, so a timer stands in.
 export const nextFrame = (): Promise<unknown> =>
   new Promise((resolve) => {
@@ -51,17 +54,20 @@ function pointsOn(element: Element): Point[] {
   return boxesOf(element).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-    return width < 1 || height < 1 ? [] : spots.map(([x, y]) => ({ x: left + width * x, y: top + height * y }));
+    const tried = element instanceof SVGGeometryElement ? [...spots, ...grid] : spots;
+    return width < 1 || height < 1 ? [] : tried.map(([x, y]) => ({ x: left + width * x, y: top + height * y }));
   });
 }
 
 /** A point on element, preferring one where the press does not land on a control of its own inside it. */
 function openPoint(element: Element): Point | undefined {
   let second: Point | undefined;
+  const actsItself = isPressable(element) || element.hasAttribute("onclick");
   for (const point of pointsOn(element)) {
     const hit = elementAt(point.x, point.y);
     if (!receives(element, hit)) continue;
-    if (element.localName !== "label" || closest(hit, isPressable) === element) return point;
+    const inner = closest(hit, (at) => at === element || isPressable(at));
+    if (!actsItself || inner === element || inner?.getRootNode() !== element.getRootNode()) return point;
     second ??= point;
   }
   return second;
@@ -197,6 +203,7 @@ function onPointerEvent(event: MouseEvent): void {
     const hit = elementAt(event.clientX, event.clientY);
     const missed = !guard.target || !receives(guard.target, hit);
     guard.verdict = missed ? `${hit ? describe(hit) : "something else"} came under the pointer instead` : "";
+    if (!missed && guard.target && isDisabled(guard.target)) guard.verdict = `${describe(guard.target)} is disabled`;
   }
   if (!guard.verdict) return;
   event.preventDefault();

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"time"
 
@@ -19,9 +20,11 @@ const dragBeat = 60 * time.Millisecond
 // Drag presses on source, moves to target in steps that take duration, and lets go. The browser itself turns that
 // into HTML drag and drop where the source is draggable.
 func (p *Page) Drag(ctx context.Context, source, target selector.Selector, steps int, duration time.Duration) error {
-	if _, err := p.find(ctx, target); err != nil {
+	zone, err := p.find(ctx, target)
+	if err != nil {
 		return err
 	}
+	zone.doc.start("watchDrag")
 	// Looking first spares us what the drag draws over the target. One that shows only in a drag is aimed at later.
 	var to aim
 	_, unreached := p.follow(ctx, target, func(ctx context.Context, d *document, query selector.Selector) (err error) {
@@ -50,9 +53,39 @@ func (p *Page) Drag(ctx context.Context, source, target selector.Selector, steps
 	if err := p.MouseButton(ctx, "left", false); err != nil {
 		return err
 	}
-	return p.retry(ctx, time.Second, func(ctx context.Context) error {
-		return p.handled(ctx, func(ctx context.Context) error { return holder.call(ctx, nil, "checkDropped", target.Text) })
+	ctx, cancel := Bound(ctx)
+	defer cancel()
+	return p.handled(ctx, func(ctx context.Context) error {
+		var state string
+		err := holder.call(ctx, &state, "dragState", holder.target == zone.doc.target)
+		if err == nil && state == "begun" && holder.target != zone.doc.target {
+			if err = p.endDragAt(ctx, source, from.Point); err == nil {
+				err = zone.doc.call(ctx, &state, "dragState", false)
+			}
+			if state != "dropped" {
+				state = "refused"
+			}
+		}
+		if err == nil && state == "refused" {
+			return fmt.Errorf("%s did not accept the drop", target.Text)
+		}
+		return err
 	})
+}
+
+// endDragAt ends a drag in its source's process. Chromium tells only the process under the pointer, and the other
+// would ignore the mouse from then on. A drop that never entered the page fires only dragend.
+func (p *Page) endDragAt(ctx context.Context, source selector.Selector, at Point) error {
+	_, _ = p.follow(ctx, source, func(ctx context.Context, d *document, query selector.Selector) error {
+		now, _, err := d.aimAt(ctx, query, false, false)
+		if err == nil {
+			at = now.Point
+		}
+		return err
+	})
+	return p.Call(ctx, proto.InputDispatchDragEvent{
+		Type: proto.InputDispatchDragEventTypeDrop, X: at.X, Y: at.Y, Data: &proto.InputDragData{Items: []*proto.InputDragDataItem{}},
+	}, nil)
 }
 
 // grab holds the button down on an element.

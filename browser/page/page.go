@@ -45,6 +45,7 @@ type Page struct {
 
 	mu       sync.Mutex
 	frames   map[proto.PageFrameID]*frame
+	baseline Baseline
 	main     *frame
 	current  *frame // where selectors and eval apply
 	targets  map[*devtools.Target]bool

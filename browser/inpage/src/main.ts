@@ -5,6 +5,7 @@ import { closest, isDisabled, isVisible, rendering, shownText, squeeze } from ".
 import { afterKey, checkFilled, checkTyped, expectEntry } from "./entry";
 import * as fields from "./fields";
 import { locate, locateAll, locateFrame, locateOption, type Query } from "./locate";
+import { auditPart, auditReport, hasAxe, shownMarkup, vitals } from "./measure";
 import { describe, forgetLabels } from "./names";
 import { elementOf, idOf, noteAction } from "./nodes";
 import { InFrame, Missing, NotYet } from "./outcome";
@@ -14,7 +15,7 @@ import { roleOf } from "./roles";
 import { scrollBy } from "./scroll";
 import { type SnapshotOptions, snapshot } from "./snapshot";
 import { clearStorage, exportOrigin, importOrigin, readStorage, writeStorage } from "./storage";
-import { checkDropped, fileInput, muteClick, offerClip, takenClip, watchDrag } from "./transfer";
+import { dragState, fileInput, muteClick, offerClip, takenClip, watchDrag } from "./transfer";
 
 export { suspects } from "./closed";
 export { adoptClosedRoot, adoptFrame } from "./dom";
@@ -47,6 +48,12 @@ const operations = {
   clearStorage,
   exportOrigin,
   importOrigin,
+  vitals,
+  hasAxe,
+  auditPart,
+  auditReport,
+  shownMarkup: () => (document.documentElement ? shownMarkup(document.documentElement) : ""),
+  view: () => ({ x: scrollX, y: scrollY, density: devicePixelRatio, zoom: visualViewport?.scale ?? 1 }),
 
   find: (query: Query) => idOf(locate(query)),
   frameOf: locateFrame,
@@ -111,7 +118,7 @@ const operations = {
   fromFrame: pointer.fromFrame,
   disarm: pointer.disarmGuard,
   watchDrag,
-  checkDropped,
+  dragState,
   muteClick,
   offerClip,
   takenClip,

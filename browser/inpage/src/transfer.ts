@@ -25,16 +25,18 @@ export function watchDrag(): void {
     };
     source.addEventListener("dragend", onEnd, options);
     addEventListener("drag", () => (drag = source.isConnected ? "begun" : "none"), options);
-    addEventListener("drop", () => (drag = "dropped"), options);
   };
+  addEventListener("drop", () => (drag = "dropped"), options);
   addEventListener("dragstart", onStart, options);
 }
 
-/** Waits for the end of that drag, which a drop in another process reports a moment late. */
-export async function checkDropped(target: string): Promise<void> {
-  for (let tries = 0; drag === "begun" && tries < 50; tries++) await new Promise((resolve) => setTimeout(resolve, 10));
+/** How that drag went. Its end may come a moment after the release. */
+export async function dragState(awaitEnd: boolean): Promise<typeof drag> {
+  for (let tries = 0; awaitEnd && drag === "begun" && tries < 50; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
   watching?.abort();
-  if (drag === "refused") throw new Error(`${target} did not accept the drop`);
+  return drag;
 }
 
 /** Hides the click that ends the present press. */

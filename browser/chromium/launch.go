@@ -55,6 +55,8 @@ var (
 		"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication", "PaintHolding", "Prerender2",
 		"HttpsUpgrades", "NetworkTimeServiceQuerying", "DisableLoadExtensionCommandLineSwitch",
 	}
+	// Parts of the window that are web pages themselves. Even unseen, they cost each window a renderer and half a second.
+	windowFeatures = []string{"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton", "PreloadTopChromeWebUI"}
 )
 
 func (o Options) flags(profile string) []string {
@@ -74,7 +76,7 @@ func (o Options) flags(profile string) []string {
 	add(os.Geteuid() == 0, "--no-sandbox") // Chromium refuses its sandbox to root.
 
 	// Only the last --disable-features counts, so the user's joins ours.
-	features := slices.Clone(disabledFeatures)
+	features := slices.Concat(disabledFeatures, windowFeatures)
 	for _, arg := range o.Args {
 		if list, ok := strings.CutPrefix(arg, "--disable-features="); ok {
 			features = append(features, list)

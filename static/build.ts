@@ -1,5 +1,5 @@
 // Builds the committed bundles: `npm run build` for all of them, `npm run build -- NAME` for one.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build, type Metafile } from "esbuild";
 
 const bundles: Record<string, () => Promise<unknown>> = {
@@ -13,6 +13,12 @@ const bundles: Record<string, () => Promise<unknown>> = {
       globalName: "reel",
       target: "chrome120",
     }),
+  axe: async () => {
+    const folder = "node_modules/axe-core";
+    copyFileSync(`${folder}/axe.min.js`, "../browser/inpage/dist/axe.js");
+    const others = readFileSync(`${folder}/LICENSE-3RD-PARTY.txt`, "utf8");
+    writeFileSync("../browser/inpage/dist/axe.LICENSE.txt", `${notice(folder)}\n${others}`);
+  },
   workbench: async () => {
     const { metafile } = await build({
       entryPoints: [

@@ -16,6 +16,7 @@ var lackingSettings = []struct{ names, harmless, reason string }{
 	{"model verbose quiet", "", "they belong to agent-browser's chat"},
 	{"stream-port", "", "the workbench shows sessions live"},
 	{"pin-tab", "", "a session stays on its tab, and moves only to one that it opens"},
+	{"contact-sheet contact-sheet-threshold", "", "`record` makes only the video"},
 	{"restore-check-url restore-check-text restore-check-fn", "", "check the login with `wait` after `open`"},
 	{"input-mode", "instant", "add --human to a click, drag or mouse move"},
 	{"allowed-domains action-policy confirm-actions confirm-interactive content-boundaries max-output encryption-key", "",

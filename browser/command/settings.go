@@ -55,6 +55,7 @@ type Settings struct {
 	EndpointHeaders Headers `flag:"--cdp-headers" env:"CDP_HEADERS" key:"cdpHeaders" secret:"yes" value:"json" help:"Headers for that connection"`
 	AutoConnect     bool    `flag:"--auto-connect" env:"AUTO_CONNECT" key:"autoConnect" help:"Attach to your own browser, if it has remote debugging on"`
 
+	Annotate          bool   `flag:"--annotate" env:"ANNOTATE" key:"annotate" project:"yes" help:"Number the elements in screenshots; label N is ref @eN"`
 	ScreenshotDir     string `flag:"--screenshot-dir" env:"SCREENSHOT_DIR" key:"screenshotDir" value:"folder" help:"Where screenshots with no path go"`
 	ScreenshotFormat  string `flag:"--screenshot-format" env:"SCREENSHOT_FORMAT" key:"screenshotFormat" project:"yes" oneof:"png|jpeg" help:"The format when the file's name does not say"`
 	ScreenshotQuality *int   `flag:"--screenshot-quality" env:"SCREENSHOT_QUALITY" key:"screenshotQuality" project:"yes" value:"0-100" help:"JPEG quality"`

@@ -13,12 +13,24 @@ import (
 	"reel/browser/command"
 	"reel/browser/home"
 	"reel/browser/page"
+	"reel/browser/selector"
 )
 
 type screenshotArgs struct {
 	First  string `arg:"selector,optional"`
 	Second string `arg:"path,optional"`
 	Full   bool   `flag:"--full,-f" help:"The whole page, not only the viewport"`
+
+	IfChanged bool     `flag:"--if-changed" help:"Save nothing if the picture is as the last one that this option saved"`
+	Threshold *float64 `flag:"--threshold" value:"0-1" help:"The share of pixels that may differ; implies --if-changed"`
+}
+
+type pdfArgs struct {
+	Path string `arg:"path"`
+}
+
+type highlightArgs struct {
+	Element string `arg:"selector"`
 }
 
 var imageFormats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
@@ -27,7 +39,28 @@ func captureCommands() []*command.Command {
 	return []*command.Command{command.Define(spec{
 		Name: "screenshot", Summary: "Save a picture of the page or of an element", Category: "snapshot", ForModels: true,
 		Details: "One argument is the path if it looks like one. With no path, the file goes in REEL_HOME/screenshots.",
-	}, screenshot)}
+	}, screenshot),
+		command.Define(spec{Name: "pdf", Summary: "Print the page to a PDF file", Category: "snapshot"},
+			func(ctx context.Context, c *call, args pdfArgs) (result, error) {
+				document, err := c.Page.PDF(ctx)
+				if err != nil {
+					return result{}, err
+				}
+				return result{Text: "✓ PDF saved to " + args.Path, Data: fields{"path": args.Path}}, saveFile(c, args.Path, document)
+			}),
+		command.Define(spec{Name: "highlight", Summary: "Mark an element for whoever watches the browser", Category: "get"},
+			func(ctx context.Context, c *call, args highlightArgs) (result, error) {
+				var element selector.Selector
+				if err := element.UnmarshalText([]byte(args.Element)); err != nil {
+					return result{}, err
+				}
+				if err := c.Page.ScrollIntoView(ctx, element); err != nil {
+					return result{}, err
+				}
+				return command.Done(fields{"highlighted": args.Element}), c.Page.Mark(ctx, element)
+			}),
+		markdownCommand(),
+	}
 }
 
 func looksLikePath(word string) bool {
@@ -62,7 +95,16 @@ func screenshot(ctx context.Context, c *call, args screenshotArgs) (result, erro
 	if path == "" {
 		path = freshPath(cmp.Or(settings.ScreenshotDir, home.Path("screenshots")), "screenshot", strings.Replace(options.Format, "jpeg", "jpg", 1))
 	}
-	return result{Text: "✓ Screenshot saved to " + path, Data: fields{"path": path}}, saveFile(c, path, image)
+	taken := &shot{options: options, path: path, image: image, data: fields{}}
+	if settings.Annotate {
+		if err := taken.annotate(ctx, c); err != nil {
+			return result{}, err
+		}
+	}
+	if args.IfChanged || args.Threshold != nil {
+		return taken.saveIfChanged(c, *cmp.Or(args.Threshold, new(0.0)))
+	}
+	return taken.save(c)
 }
 
 func freshPath(dir, kind, extension string) string {

@@ -39,5 +39,15 @@ func Table(more ...command.Family) *command.Table {
 		"plugin":    "it has no plugins",
 		"profiles":  "--profile takes a folder, and --auto-connect reaches your own browser's logins",
 		"upgrade":   "build or download a newer binary",
+		"diff":      "compare two snapshots or screenshots with your own tools",
+		"auth":      "it has no vault; `state save` keeps a login",
+		"confirm":   "it asks for no confirmations",
+		"deny":      "it asks for no confirmations",
+		"mcp":       "it has no MCP server",
+		"skills":    "`reel --help` describes the commands",
+		"doctor":    "`reel install` finds or fetches a browser",
+		"tap":       "it has no iOS driver; use `click`",
+		"swipe":     "it has no iOS driver; use `scroll`",
+		"device":    "it has no iOS driver; `set device` emulates one",
 	})
 }

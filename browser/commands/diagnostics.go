@@ -1,5 +1,164 @@
 package commands
 
-import "reel/browser/command"
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
-func diagnosticCommands() []*command.Command { return nil }
+	"reel/browser/command"
+	"reel/browser/home"
+	"reel/browser/page"
+	"reel/browser/session"
+)
+
+type auditArgs struct {
+	URL  string `arg:"url,optional"`
+	Tags string `flag:"--tags" value:"list" help:"Only rules with one of these axe tags, such as wcag2a,wcag2aa"`
+	CSS  string `flag:"-s,--selector" value:"css" help:"Only this part of the page"`
+}
+
+type traceArgs struct {
+	Categories string `flag:"--categories" value:"list" help:"Chromium's trace categories, in place of those that DevTools uses"`
+}
+
+type traceStopArgs struct {
+	Path string `arg:"path,optional"`
+}
+
+const (
+	timelineCategories = "devtools.timeline,disabled-by-default-devtools.timeline,disabled-by-default-devtools.timeline.frame," +
+		"v8.execute,blink.console,blink.user_timing,loading,latencyInfo"
+	profileCategories = timelineCategories + ",disabled-by-default-v8.cpu_profiler,disabled-by-default-devtools.timeline.stack,v8,blink"
+)
+
+func diagnosticCommands() []*command.Command {
+	return slices.Concat([]*command.Command{
+		command.Define(spec{Name: "vitals", Aliases: []string{"web-vitals"}, Summary: "Report the page's Core Web Vitals so far", Category: "get"}, vitals),
+		command.Define(spec{Name: "a11y", Summary: "Audit the page and its frames with axe-core", Category: "get"}, audit),
+		command.Define(spec{Name: "trace start", Summary: "Start a DevTools trace of this tab", Category: "get", Needs: command.Turn},
+			startTrace(timelineCategories, "✓ Recording started")),
+		command.Define(spec{Name: "trace stop", Summary: "Save the trace", Category: "get", Needs: command.Turn}, stopTrace("trace")),
+		command.Define(spec{Name: "profiler start", Summary: "Start a trace that also samples JavaScript", Category: "get", Needs: command.Turn},
+			startTrace(profileCategories, "✓ Profiling started")),
+		command.Define(spec{Name: "profiler stop", Summary: "Save the profile", Category: "get", Needs: command.Turn}, stopTrace("profile")),
+	}, recordCommands())
+}
+
+func listed(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
+
+// visit opens the address that a command may be given first.
+func visit(ctx context.Context, c *call, address string) error {
+	_, err := open(ctx, c, openArgs{URL: address})
+	return err
+}
+
+func vitals(ctx context.Context, c *call, args openArgs) (result, error) {
+	if err := visit(ctx, c, args.URL); err != nil {
+		return result{}, err
+	}
+	measured, err := c.Page.Vitals(ctx)
+	ms := func(time *float64) string {
+		if time == nil {
+			return "-"
+		}
+		return fmt.Sprint(*time, "ms")
+	}
+	lcp, element := "-", ""
+	if measured.LCP != nil {
+		lcp, element = ms(&measured.LCP.StartTime), "\nlcp: element: "+measured.LCP.Element
+	}
+	return result{Data: measured, Text: fmt.Sprintf("url: %s\nttfb: %s  fcp: %s  lcp: %s  cls: %v  inp: %s%s",
+		measured.URL, ms(measured.TTFB), ms(measured.FCP), lcp, measured.CLS.Score, ms(measured.INP), element)}, err
+}
+
+func audit(ctx context.Context, c *call, args auditArgs) (result, error) {
+	if err := visit(ctx, c, args.URL); err != nil {
+		return result{}, err
+	}
+	report, err := c.Page.Audit(ctx, args.CSS, listed(args.Tags))
+	text := fmt.Sprintf("url: %s\naxe-core: %s  violations: %d  incomplete: %d  passes: %d",
+		report.URL, report.AxeVersion, len(report.Violations), len(report.Incomplete), report.Counts["passes"])
+	if len(report.Violations) > 0 {
+		text += "\n" + findingLines(report.Violations)
+	}
+	if len(report.Incomplete) > 0 {
+		text += "\n\nincomplete (needs manual review):" + findingLines(report.Incomplete)
+	}
+	return result{Text: text, Data: report}, err
+}
+
+func findingLines(findings []page.Finding) string {
+	var text strings.Builder
+	for _, f := range findings {
+		noun := "nodes"
+		if f.NodeCount == 1 {
+			noun = "node"
+		}
+		fmt.Fprintf(&text, "\n[%s] %s: %s (%d %s)\n  %s", f.Impact, f.ID, f.Help, f.NodeCount, noun, f.HelpURL)
+		for _, node := range f.Nodes {
+			text.WriteString("\n  - " + targetPath(node.Target))
+		}
+	}
+	return text.String()
+}
+
+// targetPath spells axe's path through frames and shadow roots as a selector.
+func targetPath(target any) string {
+	steps, nested := target.([]any)
+	if !nested {
+		return fmt.Sprint(target)
+	}
+	var parts []string
+	for _, step := range steps {
+		parts = append(parts, targetPath(step))
+	}
+	return strings.Join(parts, " >> ")
+}
+
+// tracing is the session's trace. Its turn guards it, and Chromium ends it when its tab goes.
+type tracing struct{ trace *page.Trace }
+
+func startTrace(categories, message string) func(context.Context, *call, traceArgs) (result, error) {
+	return func(ctx context.Context, c *call, args traceArgs) (started result, err error) {
+		kept, wanted := session.Keep[tracing](c.Session), listed(args.Categories)
+		if kept.trace != nil {
+			return result{}, errors.New("a trace or profile is already running; stop it first")
+		}
+		if len(wanted) == 0 {
+			wanted = listed(categories)
+		}
+		kept.trace, err = c.Page.StartTrace(ctx, wanted)
+		return result{Text: message, Data: fields{"started": true}}, err
+	}
+}
+
+func stopTrace(kind string) func(context.Context, *call, traceStopArgs) (result, error) {
+	return func(ctx context.Context, c *call, args traceStopArgs) (result, error) {
+		kept, path := session.Keep[tracing](c.Session), args.Path
+		if kept.trace == nil {
+			return result{}, fmt.Errorf("no %s is running", kind)
+		}
+		if path == "" {
+			path = freshPath(home.Path("traces"), kind, "json")
+		}
+		if err := saveFile(c, path, nil); err != nil { // A bad path must not cost the trace.
+			return result{}, err
+		}
+		events, err := kept.trace.Stop(ctx)
+		if kept.trace = nil; err != nil {
+			return result{}, err
+		}
+		encoded, err := json.Marshal(fields{"traceEvents": events})
+		if err != nil {
+			return result{}, err
+		}
+		text := "✓ Trace saved to " + path
+		if kind == "profile" {
+			text = fmt.Sprintf("✓ Profile saved to %s (%d events)", path, len(events))
+		}
+		return result{Text: text, Data: fields{"path": path, "eventCount": len(events)}}, saveFile(c, path, encoded)
+	}
+}

@@ -7,3 +7,8 @@ import _ "embed" // for the bundles
 //
 //go:embed dist/inpage.js
 var Source string
+
+// Axe is axe-core, which defines the global `axe`. Its licences are in dist/axe.LICENSE.txt.
+//
+//go:embed dist/axe.js
+var Axe string

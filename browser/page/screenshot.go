@@ -74,3 +74,30 @@ func (p *Page) ScrollIntoView(ctx context.Context, sel selector.Selector) error 
 	p.noteAction()
 	return err
 }
+
+// Lens tells how the viewport maps onto the screenshot just taken with options: where it starts, and its pixels per CSS pixel.
+func (p *Page) Lens(ctx context.Context, options ScreenshotOptions) (origin Point, scale float64, err error) {
+	var view struct {
+		Point
+		Density, Zoom float64
+	}
+	switch err := p.onTop(ctx, &view, "view"); {
+	case err != nil:
+		return origin, 0, err
+	case !options.Element.IsZero():
+		box, err := p.BoxOf(ctx, options.Element)
+		return box.Point, view.Density, err
+	case options.Full:
+		return Point{X: -view.X, Y: -view.Y}, view.Density, nil
+	}
+	return origin, view.Density * view.Zoom, nil
+}
+
+// PDF prints the page.
+func (p *Page) PDF(ctx context.Context) ([]byte, error) {
+	var answer proto.PagePrintToPDFResult
+	err := p.retry(ctx, LongTimeout, func(ctx context.Context) error {
+		return p.Call(ctx, proto.PagePrintToPDF{PrintBackground: true, PreferCSSPageSize: true}, &answer)
+	})
+	return answer.Data, err
+}

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,8 @@ type snapshotArgs struct {
 	Depth       *int              `flag:"-d,--depth" value:"n" help:"Go at most this many levels down"`
 	Scope       selector.Selector `flag:"-s,--selector" value:"selector" help:"Only this element and what is inside it"`
 	URLs        bool              `flag:"-u,--urls" help:"Show where links lead"`
+	Delta       bool              `flag:"--delta" help:"Only what changed since this tab's last --delta or --full"`
+	Full        bool              `flag:"--full" help:"Everything, as the new start for --delta"`
 	Peek        bool              `flag:"--peek" help:"Show the numbers without making them refs"`
 }
 
@@ -28,11 +31,6 @@ func snapshotCommands() []*command.Command {
 	}, snapshot)}
 }
 
-type refInfo struct {
-	Name string `json:"name"`
-	Role string `json:"role"`
-}
-
 func snapshot(ctx context.Context, c *call, args snapshotArgs) (result, error) {
 	nodes, err := c.Page.Snapshot(ctx, page.SnapshotOptions{
 		Interactive: args.Interactive, URLs: args.URLs, Assign: !args.Peek, Listeners: args.Cursor, Scope: args.Scope,
@@ -40,8 +38,10 @@ func snapshot(ctx context.Context, c *call, args snapshotArgs) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
+	depth := -1
 	if args.Depth != nil {
-		nodes = slices.DeleteFunc(nodes, func(node page.Node) bool { return node.Depth > *args.Depth })
+		depth = *args.Depth
+		nodes = slices.DeleteFunc(nodes, func(node page.Node) bool { return node.Depth > depth })
 	}
 	if args.Compact {
 		nodes = withoutEmptyBranches(nodes)
@@ -52,20 +52,33 @@ func snapshot(ctx context.Context, c *call, args snapshotArgs) (result, error) {
 	} else if text == "" {
 		text = "(empty page)"
 	}
+	if args.Delta || args.Full {
+		view := fmt.Sprint(c.Page.URL(), args.Interactive, args.Cursor, args.Compact, args.URLs, args.Scope, depth)
+		text, report, err := revise(c.Page, page.Baseline{View: view, Text: text, Refs: refsOf(nodes)}, args.Full)
+		return result{Text: text, Data: fields{"origin": c.Page.URL(), "snapshot": report}}, err
+	}
 	if !c.Settings.JSON {
 		return result{Text: text}, nil
 	}
-	return result{Text: text, Data: fields{"origin": c.Page.URL(), "snapshot": text, "refs": refsOf(nodes)}}, nil
+	return result{Text: text, Data: fields{"origin": c.Page.URL(), "snapshot": text, "refs": spelled(refsOf(nodes))}}, nil
 }
 
-func refsOf(nodes []page.Node) map[string]refInfo {
-	refs := make(map[string]refInfo, len(nodes))
+func refsOf(nodes []page.Node) map[int]page.RefInfo {
+	refs := make(map[int]page.RefInfo, len(nodes))
 	for _, node := range nodes {
 		if node.Ref != 0 {
-			refs["e"+strconv.Itoa(node.Ref)] = refInfo{node.Name, node.Role}
+			refs[node.Ref] = page.RefInfo{Name: node.Name, Role: node.Role}
 		}
 	}
 	return refs
+}
+
+func spelled(refs map[int]page.RefInfo) map[string]page.RefInfo {
+	byName := make(map[string]page.RefInfo, len(refs))
+	for number, info := range refs {
+		byName["e"+strconv.Itoa(number)] = info
+	}
+	return byName
 }
 
 func withoutEmptyBranches(nodes []page.Node) (kept []page.Node) {

@@ -154,18 +154,46 @@ function contentText(element: Element, walk: Walk, showsText = true): string {
   let text = generatedText(element, "::before");
   eachChild(element, (child) => {
     if (child.nodeType === Node.TEXT_NODE) {
-      if (showsText) text += (child as Text).data;
+      if (showsText) text += inShownCase((child as Text).data, element);
     } else if (child.nodeType === Node.ELEMENT_NODE && child !== walk.subject) {
       text += childText(child as Element, walk);
     }
   });
-  return text + generatedText(element, "::after");
+  return text + generatedText(element, "::after") + ownedText(element, walk);
+}
+
+function inShownCase(text: string, parent: Element): string {
+  if (!text.trim()) return text;
+  switch (getComputedStyle(parent).textTransform) {
+    case "uppercase":
+      return text.toUpperCase();
+    case "lowercase":
+      return text.toLowerCase();
+    case "capitalize":
+      return text.replace(/(?<![\p{L}\p{M}\p{N}'’_])\p{L}/gu, (letter) => letter.toUpperCase());
+    default:
+      return text;
+  }
+}
+
+// Only the subject's aria-owns is followed, so that owners cannot form a loop.
+function ownedText(element: Element, walk: Walk): string {
+  const ids = element === walk.subject && element.getAttribute("aria-owns");
+  if (!ids) return "";
+  const root = element.getRootNode() as Root;
+  const textOf = (id: string) => {
+    const owned = root.getElementById(id);
+    return owned && !element.contains(owned) && !owned.contains(element) ? childText(owned, walk) : "";
+  };
+  return ids.split(/\s+/).map(textOf).join("");
 }
 
 function childText(child: Element, walk: Walk): string {
   const tag = child.localName;
-  if (tag === "br") return " ";
+  if (tag === "br" || tag === "wbr") return " ";
   if (tag === "script" || tag === "style") return "";
+  // A submenu or a branch is no part of the name of the item that opens it.
+  if (walk.followsReferences && /^(group|menu|tree)$/.test(child.getAttribute("role") ?? "")) return " ";
   const drawn = walk.readsHidden ? "shown" : rendering(child);
   if (drawn === "gone" || (!walk.readsHidden && child.getAttribute("aria-hidden") === "true")) return "";
   const text = drawn === "hollow" ? contentText(child, walk, false) : partText(child, walk);

@@ -85,10 +85,11 @@ function rowsOf(twins: Listed[]): (Row | undefined)[] {
 }
 
 const longestContext = 48;
+const peersTried = 8;
 
 /** Uses as few of each row's first phrases as tell the twins apart. */
 function addContext(twins: Listed[], rows: (Row | undefined)[]): void {
-  let open = twins.map((twin, i) => ({ twin, row: rows[i] }));
+  let open = twins.map((twin, i) => ({ twin, row: rows[i] })).filter(({ twin, row }) => !inMenu(twin, row, rows));
   for (let count = 1; count <= 3 && open.length; count++) {
     for (const { twin, row } of open) {
       twin.context = clip(
@@ -99,6 +100,21 @@ function addContext(twins: Listed[], rows: (Row | undefined)[]): void {
     const alike = Map.groupBy(open, ({ twin }) => twin.context);
     open = open.filter(({ twin }) => alike.get(twin.context)?.length !== 1 || !/\p{L}/u.test(twin.context));
   }
+  // Words that every twin shares tell nothing apart.
+  if (twins.every((twin) => twin.context === twins[0]?.context)) for (const twin of twins) twin.context = "";
+}
+
+/** A link among nothing but links has only neighbours, unless it stands in one of several like rows. */
+function inMenu(twin: Listed, row: Row | undefined, rows: (Row | undefined)[]): boolean {
+  if (twin.role !== "link" || !row || row.element.matches("tr,li,article")) return false;
+  const { localName, className, parentNode } = row.element;
+  const isPeer = (other?: Row) =>
+    other !== row &&
+    other?.element.localName === localName &&
+    (other.element.parentNode === parentNode || (className !== "" && other.element.className === className));
+  if (rows.slice(0, peersTried).some(isPeer) || rows.slice(-peersTried).some(isPeer)) return false;
+  const siblings = [...(twin.element.closest("ul,ol,nav") ?? twin.element.parentNode ?? row.element).childNodes];
+  return siblings.every((node) => !node.textContent?.trim() || (node instanceof Element && node.matches("a,li,ul")));
 }
 
 function firstPhrases(row: Element, control: Element, count: number): string {

@@ -48,6 +48,12 @@ function standsFor(element: Element, role: string): Element | undefined {
     : undefined;
 }
 
+function isOnShownImage(area: HTMLAreaElement): boolean {
+  const map = area.closest("map");
+  const images = (area.getRootNode() as ParentNode).querySelectorAll<HTMLImageElement>("img[usemap]");
+  return [...images].some((image) => image.useMap === `#${map?.name || map?.id}` && rendering(image) === "shown");
+}
+
 class Walker {
   lines: Line[] = [];
   private modal?: Line[];
@@ -88,6 +94,7 @@ class Walker {
 
   private drawn(element: Element): ReturnType<typeof rendering> {
     if (element.getAttribute("aria-hidden") === "true" || element.hasAttribute("inert")) return "gone";
+    if (element instanceof HTMLAreaElement) return isOnShownImage(element) ? "shown" : "gone";
     const drawn = rendering(element);
     // The options of a closed list have no boxes.
     const listed = drawn === "gone" && element.matches("select option:not([hidden]),select optgroup:not([hidden])");
@@ -129,9 +136,20 @@ class Walker {
     const acts = isControl(line.role) || line.role === "Iframe" || line.hint !== "";
     const controlsInside = acts ? this.lines.length > start + 1 : holdsControls;
     if (isCell(line.role) && !controlsInside) line.name = nameOf(line.element, line.role);
+    if (this.options.interactive && this.onlyWraps(line, start)) {
+      this.lift(this.lines.splice(start)[1] as Line);
+      return;
+    }
     if (acts || (line.name && isLandmark(line.role))) line.id = idOf(line.element);
     else if (this.options.interactive) for (const inner of this.lines.splice(start).slice(1)) this.lift(inner);
     if (!this.options.interactive && line.name && this.onlyRepeats(line.name, start + 1)) this.lines.length = start + 1;
+  }
+
+  /** Whether line is a box that only lends its pointer to the one control inside it. */
+  private onlyWraps(line: Line, start: number): boolean {
+    const inner = this.lines.length === start + 2 ? this.lines[start + 1] : undefined;
+    const box = line.role === "generic" && line.hint === "clickable [cursor:pointer]";
+    return box && inner !== undefined && isControl(inner.role) && inner.name === line.name;
   }
 
   private onlyRepeats(name: string, from: number): boolean {

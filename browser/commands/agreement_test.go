@@ -127,7 +127,7 @@ func attach(t *testing.T, home *testkit.Home, site string) func(method string, p
 	socket.SetReadLimit(-1)
 	client := cdp.New().Start(devtools.NewSocket(socket))
 	go func() {
-		for range client.Event() { //nolint:revive // unread events would block replies
+		for range client.Event() { // unread events would block replies
 		}
 	}()
 	var session struct{ SessionID string }

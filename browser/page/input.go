@@ -218,46 +218,6 @@ func (p *Page) UsesClipboard(chord Chord) (copies, pastes bool) {
 	return shortcut && (last == "c" || last == "x" || last == "insert"), shortcut && last == "v" || shift && last == "insert"
 }
 
-// TypeText types into whatever has the focus, one keystroke for each character.
-func (p *Page) TypeText(ctx context.Context, text string, delay time.Duration) error {
-	// Masks and code boxes need a look after each key, and are short. What follows goes in bursts.
-	const watched, burst = 40, 64
-	characters := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
-	for done := 0; done < len(characters); {
-		size := 1
-		if done >= watched && delay == 0 {
-			size = min(burst, len(characters)-done)
-		}
-		if err := p.strike(ctx, characters[done:done+size]); err != nil {
-			return err
-		}
-		if err := Sleep(ctx, delay); err != nil {
-			return err
-		}
-		done += size
-	}
-	return nil
-}
-
-func (p *Page) strike(ctx context.Context, characters []rune) error {
-	ctx, cancel := Bound(ctx)
-	defer cancel()
-	err := p.send(ctx, func(h *hands) (events []proto.Request) {
-		for _, character := range characters {
-			key := characterKey(character)
-			events = append(events, h.key(key, true), h.key(key, false))
-		}
-		return events
-	})
-	if err != nil {
-		return err
-	}
-	if d := locked(p, func() *document { return p.hands.typingIn }); d != nil {
-		return d.checkEntry(ctx, "afterKey", string(characters[len(characters)-1]))
-	}
-	return p.afterInput(ctx)
-}
-
 // InsertText puts text at the caret, as an input method does.
 func (p *Page) InsertText(ctx context.Context, text string) error {
 	return p.perform(ctx, func(*hands) []proto.Request { return []proto.Request{proto.InputInsertText{Text: text}} })

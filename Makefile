@@ -6,7 +6,7 @@ NODE_MODULES := static/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: run build browser test check lint lint-static fresh generate
+.PHONY: compat run build browser test check lint lint-static fresh generate
 
 run: browser
 	./reel serve $(ARGS)
@@ -49,3 +49,11 @@ $(GOLANGCI):
 
 $(NODE_MODULES): static/package-lock.json
 	cd static && npm ci
+
+# Compares Reel with agent-browser. Set AGENT_BROWSER to use a copy that you have.
+AGENT_BROWSER ?= $(CURDIR)/.tools/agent-browser/node_modules/.bin/agent-browser
+compat: $(AGENT_BROWSER)
+	AGENT_BROWSER='$(AGENT_BROWSER)' go test -tags compat -count=1 -timeout 10m ./browser/compat
+
+$(AGENT_BROWSER):
+	npm install --prefix .tools/agent-browser agent-browser@0.41.2

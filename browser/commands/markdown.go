@@ -48,7 +48,7 @@ func readMarkdown(ctx context.Context, c *call, args markdownArgs) (result, erro
 	case args.RequireMD && !doc.IsMarkdown():
 		return result{}, fmt.Errorf("%s is %s, not text/markdown", doc.FinalURL, doc.ContentType)
 	case args.Outline:
-		doc.Content = reader.Outline(doc.Content, args.Filter)
+		doc.Content = "# Outline\n\nSource: " + doc.FinalURL + "\n\n" + reader.Outline(doc.Content, args.Filter)
 	case args.LLMs == "index":
 		doc.Content = reader.Links(doc.Content, args.Filter)
 	case !args.Raw || args.Filter != "":

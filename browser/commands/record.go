@@ -73,7 +73,7 @@ func restartRecording(ctx context.Context, c *call, args recordArgs) (result, er
 	}
 	kept.recording = recording
 	s.OnClose(func() { _, _ = recording.Stop() })
-	return result{Text: "✓ Recording started: " + args.Path, Data: data}, nil
+	return result{Text: fmt.Sprintf("✓ Recording started: %s (%d fps)", args.Path, args.FPS), Data: data}, nil
 }
 
 func stopRecording(_ context.Context, c *call, _ none) (result, error) {

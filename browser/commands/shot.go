@@ -98,7 +98,8 @@ func (s *shot) saveIfChanged(c *call, threshold float64) (result, error) {
 	last.revision++
 	s.data["changed"], s.data["pixelChangeRatio"], s.data["threshold"], s.data["revision"] = changed, ratio, threshold, last.revision
 	if !changed {
-		return result{Text: "✓ Screenshot unchanged", Data: s.data}, nil
+		text := fmt.Sprintf("✓ Screenshot unchanged (revision %d, %.4f%% pixels changed)", last.revision, ratio*100)
+		return result{Text: text, Data: s.data}, nil
 	}
 	saved, err := s.save(c)
 	if err == nil {

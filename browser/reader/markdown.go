@@ -42,18 +42,19 @@ func mentioning(parts []string, text string) string {
 			kept.WriteString(part)
 		}
 	}
-	return strings.TrimSpace(kept.String())
+	return strings.Trim(kept.String(), "\r\n")
 }
 
 // Sections are those that mention filter, in any letter case.
 func Sections(markdown, filter string) string { return mentioning(sections(markdown), filter) }
 
-// Outline is the headings that mention filter.
+// Outline lists the headings that mention filter.
 func Outline(markdown, filter string) string {
 	var headings []string
 	for _, section := range sections(markdown) {
 		if line, _, _ := strings.Cut(section, "\n"); isHeading(line) {
-			headings = append(headings, strings.TrimSpace(line)+"\n")
+			marks, title, _ := strings.Cut(strings.TrimSpace(line), " ")
+			headings = append(headings, strings.Repeat("  ", len(marks)-1)+"- "+title+"\n")
 		}
 	}
 	return mentioning(headings, filter)

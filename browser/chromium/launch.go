@@ -57,6 +57,8 @@ var (
 	}
 	// Parts of the window that are web pages themselves. Even unseen, they cost each window a renderer and half a second.
 	windowFeatures = []string{"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton", "PreloadTopChromeWebUI"}
+	// A new frame host and compositor for every page of one site, and a renderer kept in reserve. No page can tell.
+	costlyFeatures = []string{"RenderDocument", "SpareRendererForSitePerProcess"}
 )
 
 func (o Options) flags(profile string) []string {
@@ -76,7 +78,7 @@ func (o Options) flags(profile string) []string {
 	add(os.Geteuid() == 0, "--no-sandbox") // Chromium refuses its sandbox to root.
 
 	// Only the last --disable-features counts, so the user's joins ours.
-	features := slices.Concat(disabledFeatures, windowFeatures)
+	features := slices.Concat(disabledFeatures, windowFeatures, costlyFeatures)
 	for _, arg := range o.Args {
 		if list, ok := strings.CutPrefix(arg, "--disable-features="); ok {
 			features = append(features, list)

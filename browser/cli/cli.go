@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/sys/unix"
+
 	"reel/browser/chromium"
 	"reel/browser/client"
 	"reel/browser/command"
@@ -97,7 +99,8 @@ func serveDaemon(ctx context.Context, c *command.Call, _ command.None) (command.
 	listening := false
 	err := daemon.Serve(ctx, string(c.Settings.Namespace), c.Table, func() {
 		listening = true
-		_ = os.Stdout.Close()
+		// Closing it outright would hand descriptor 1 to a pipe, whose breaking would then end the process.
+		_ = unix.Dup2(int(os.Stderr.Fd()), int(os.Stdout.Fd()))
 	})
 	if err != nil && !listening {
 		fmt.Print(err)

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -41,8 +42,12 @@ func (d *daemon) answer(ctx context.Context, conn io.Writer, reader io.Reader, r
 		return
 	}
 	outcome := d.report(ctx, c, line, err)
+	// The output and the exit status go in one write, which wakes the caller once.
+	ending := bufio.NewWriter(conn)
+	c.Streams.Out, c.Streams.Err = frameWriter{ending, wire.Stdout}, frameWriter{ending, wire.Stderr}
 	c.Print(outcome)
-	_ = wire.Write(conn, wire.Exit, []byte{byte(outcome.Exit())})
+	_ = wire.Write(ending, wire.Exit, []byte{byte(outcome.Exit())})
+	_ = ending.Flush()
 }
 
 // frameWriter sends what is written to it as frames of one kind.

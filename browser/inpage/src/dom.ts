@@ -3,13 +3,14 @@
 export type Root = Document | ShadowRoot;
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
-const closedHosts: WeakRef<Element>[] = [];
+let hasClosedRoots = false;
+let shadowsSeen = false;
 const frameIds = new WeakMap<Element, string>();
 const frameOwners = new Map<string, WeakRef<Element>>();
 
 export function adoptClosedRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
-  closedHosts.push(new WeakRef(root.host));
+  hasClosedRoots = true;
 }
 
 export function adoptFrame(owner: Element, id: string): void {
@@ -21,8 +22,13 @@ export const frameIdOf = (owner: Element): string | undefined => frameIds.get(ow
 export const frameOwner = (id: string): Element | undefined => frameOwners.get(id)?.deref();
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
-  return element.shadowRoot ?? (closedHosts.length ? closedRoots.get(element) : undefined);
+  const root = element.shadowRoot ?? (hasClosedRoots ? closedRoots.get(element) : undefined);
+  if (root) shadowsSeen = true;
+  return root;
 }
+
+/** Whether any search so far has come across a shadow root. */
+export const hasSeenShadows = (): boolean => shadowsSeen;
 
 /** Scope, followed by every shadow root below it. */
 export function rootsIn(scope: Root | Element): (Root | Element)[] {
@@ -45,12 +51,22 @@ export function queryDeep(scope: Root | Element, css: string): Element[] {
 
 /** Visits the children that are drawn inside element: a shadow root's, a slot's, or its own. */
 export function eachChild(element: Element, visit: (child: Node) => void): void {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  const assigned = element.localName === "slot" ? (element as HTMLSlotElement).assignedNodes?.() : undefined;
   if (assigned?.length) {
     for (const child of assigned) visit(child);
     return;
   }
   for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+/** Like eachChild without the text, whose nodes are costly to touch. */
+export function eachChildElement(element: Element, visit: (child: Element) => void): void {
+  if (element.localName === "slot") {
+    eachChild(element, (child) => child instanceof Element && visit(child));
+    return;
+  }
+  for (let child = (shadowOf(element) ?? element).firstElementChild; child; child = child.nextElementSibling)
+    visit(child);
 }
 
 /** The element that element is drawn inside. */
@@ -140,7 +156,7 @@ export function elementAt(x: number, y: number): Element | null {
   return hit;
 }
 
-export const squeeze = (text: string): string => text.replace(/\s+/g, " ").trim();
+export const squeeze = (text: string): string => text && text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;

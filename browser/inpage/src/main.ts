@@ -13,6 +13,7 @@ import { isPassword, keyboardTarget, passwords } from "./passwords";
 import * as pointer from "./pointer";
 import { roleOf } from "./roles";
 import { scrollBy } from "./scroll";
+import { forgetSheets } from "./sheets";
 import { type SnapshotOptions, snapshot } from "./snapshot";
 import { clearStorage, exportOrigin, importOrigin, readStorage, writeStorage } from "./storage";
 import { dragState, fileInput, muteClick, offerClip, takenClip, watchDrag } from "./transfer";
@@ -194,6 +195,7 @@ const operations = {
 /** Runs an operation and reports how it ended; browser/page/document.go reads the answer. */
 export async function call(name: keyof typeof operations, args: unknown[]): Promise<object> {
   forgetLabels();
+  forgetSheets();
   try {
     return { value: await (operations[name] as (...args: unknown[]) => unknown)(...args) };
   } catch (error) {

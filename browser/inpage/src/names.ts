@@ -1,8 +1,9 @@
 // Accessible names, following Chromium where it departs from the specification.
 
-import { clip, eachChild, type Root, rendering, squeeze } from "./dom";
+import { clip, eachChild, type Root, rendering, shadowOf, squeeze } from "./dom";
 import { isPassword } from "./passwords";
 import { isNamedByContent, roleOf } from "./roles";
+import { mayHave } from "./sheets";
 
 // Element.labels searches the whole tree for each control, so labels are indexed once for each operation.
 let labelIndex = new WeakMap<Node, Map<Element, Element[]>>();
@@ -151,19 +152,23 @@ function partText(element: Element, walk: Walk): string {
 }
 
 function contentText(element: Element, walk: Walk, showsText = true): string {
-  let text = generatedText(element, "::before");
-  eachChild(element, (child) => {
-    if (child.nodeType === Node.TEXT_NODE) {
-      if (showsText) text += inShownCase((child as Text).data, element);
-    } else if (child.nodeType === Node.ELEMENT_NODE && child !== walk.subject) {
-      text += childText(child as Element, walk);
-    }
-  });
-  return text + generatedText(element, "::after") + ownedText(element, walk);
+  let text = "";
+  if (element.firstElementChild || element.localName === "slot" || shadowOf(element)) {
+    eachChild(element, (child) => {
+      const type = child.nodeType;
+      if (type === Node.TEXT_NODE && showsText) text += inShownCase((child as Text).data, element);
+      else if (type === Node.ELEMENT_NODE && child !== walk.subject) text += childText(child as Element, walk);
+    });
+  } else if (showsText) {
+    text = inShownCase(element.textContent ?? "", element);
+  }
+  if (mayHave(element, "generated"))
+    text = generatedText(element, "::before") + text + generatedText(element, "::after");
+  return text + ownedText(element, walk);
 }
 
 function inShownCase(text: string, parent: Element): string {
-  if (!text.trim()) return text;
+  if (!text.trim() || !mayHave(parent, "case")) return text;
   switch (getComputedStyle(parent).textTransform) {
     case "uppercase":
       return text.toUpperCase();

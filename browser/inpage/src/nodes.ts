@@ -1,7 +1,7 @@
 // Numbers for elements, and what each one was when a snapshot gave it a ref.
 
 import { parentOf, queryDeep, rendering, squeeze } from "./dom";
-import { describe, nameOf } from "./names";
+import { describe, labelTextOf, nameOf } from "./names";
 import { Missing } from "./outcome";
 import { roleOf } from "./roles";
 
@@ -59,8 +59,10 @@ export function remember(id: number, identity: Identity): void {
 
 /** The name under which a snapshot lists an element: a clickable box goes by its text. */
 export function listedName(element: Element, role: string): string {
-  const name = nameOf(element, role);
-  return name || role !== "generic" ? name : squeeze((element as HTMLElement).innerText ?? "").slice(0, 100);
+  if (role !== "generic") return nameOf(element, role);
+  return (
+    labelTextOf(element) || squeeze((element as HTMLElement).innerText ?? "").slice(0, 100) || nameOf(element, role)
+  );
 }
 
 function rowTextAt(element: Element, level: number): string {

@@ -23,17 +23,33 @@ export function identify(listed: Listed[], assigning: boolean): void {
   const texts = new Map<Element, string>();
   const textOf = (row?: Row) => {
     if (!row) return "";
-    if (!texts.has(row.element)) texts.set(row.element, textOfRow(row.element));
-    return texts.get(row.element) ?? "";
+    let text = texts.get(row.element);
+    if (text === undefined) {
+      text = textOfRow(row.element);
+      texts.set(row.element, text);
+    }
+    return text;
   };
   for (const twins of Map.groupBy(listed, (item) => `${item.role} ${item.name}`).values()) {
-    const { role, name, element } = twins[0] as Listed;
+    const { id, role, name, element } = twins[0] as Listed;
     const acts = isControl(role) || role === "generic";
     const repeated = acts && twins.length > 1 && !leadToOneAddress(twins.map((twin) => twin.element));
     if (!repeated && !assigning) continue;
     const rows = repeated ? rowsOf(twins) : [acts && twins.length === 1 ? listRowOf(element) : undefined];
     if (repeated && role !== "option") addContext(twins, rows);
     if (!assigning) continue;
+    if (twins.length === 1) {
+      remember(id, {
+        role,
+        name,
+        repeated,
+        rowLevel: rows[0]?.level ?? 0,
+        rowText: textOf(rows[0]),
+        unique: true,
+        route,
+      });
+      continue;
+    }
     const counts = new Map<string, number>();
     const rowTexts = twins.map((_, i) => textOf(rows[i]));
     for (const text of rowTexts) counts.set(text, (counts.get(text) ?? 0) + 1);
@@ -86,10 +102,11 @@ function rowsOf(twins: Listed[]): (Row | undefined)[] {
 
 const longestContext = 48;
 const peersTried = 8;
+const deepestInCard = 5;
 
 /** Uses as few of each row's first phrases as tell the twins apart. */
 function addContext(twins: Listed[], rows: (Row | undefined)[]): void {
-  let open = twins.map((twin, i) => ({ twin, row: rows[i] })).filter(({ twin, row }) => !inMenu(twin, row, rows));
+  let open = twins.map((twin, i) => ({ twin, row: rows[i] })).filter(({ twin, row }) => !lacksRow(twin, row, rows));
   for (let count = 1; count <= 3 && open.length; count++) {
     for (const { twin, row } of open) {
       twin.context = clip(
@@ -98,23 +115,29 @@ function addContext(twins: Listed[], rows: (Row | undefined)[]): void {
       );
     }
     const alike = Map.groupBy(open, ({ twin }) => twin.context);
-    open = open.filter(({ twin }) => alike.get(twin.context)?.length !== 1 || !/\p{L}/u.test(twin.context));
+    const isVague = (context: string) => count < 3 && !/\p{L}/u.test(context);
+    open = open.filter(({ twin }) => alike.get(twin.context)?.length !== 1 || isVague(twin.context));
   }
-  // Words that every twin shares tell nothing apart.
+  // Words that every twin shares tell nothing apart, and a link or box is not worth words that some share.
   if (twins.every((twin) => twin.context === twins[0]?.context)) for (const twin of twins) twin.context = "";
+  if (!isField(twins[0] as Listed)) for (const { twin } of open) twin.context = "";
 }
 
-/** A link among nothing but links has only neighbours, unless it stands in one of several like rows. */
-function inMenu(twin: Listed, row: Row | undefined, rows: (Row | undefined)[]): boolean {
-  if (twin.role !== "link" || !row || row.element.matches("tr,li,article")) return false;
+const isField = ({ role }: Listed) => role !== "link" && role !== "generic";
+
+/** A link in a menu or in prose has only neighbours, and a box that only looks clickable has only what it is drawn on. */
+function lacksRow(twin: Listed, row: Row | undefined, rows: (Row | undefined)[]): boolean {
+  if (isField(twin)) return false;
+  if (!row || twin.element.closest("dd,pre") || (row.element.localName === "p" && twin.role === "link")) return true;
+  if (row.element.matches("tr,li,article")) return false;
   const { localName, className, parentNode } = row.element;
   const isPeer = (other?: Row) =>
     other !== row &&
     other?.element.localName === localName &&
-    (other.element.parentNode === parentNode || (className !== "" && other.element.className === className));
-  if (rows.slice(0, peersTried).some(isPeer) || rows.slice(-peersTried).some(isPeer)) return false;
-  const siblings = [...(twin.element.closest("ul,ol,nav") ?? twin.element.parentNode ?? row.element).childNodes];
-  return siblings.every((node) => !node.textContent?.trim() || (node instanceof Element && node.matches("a,li,ul")));
+    other.level === row.level &&
+    other.element.className === className &&
+    (className !== "" || other.element.parentNode === parentNode);
+  return row.level > deepestInCard || !(rows.slice(0, peersTried).some(isPeer) || rows.slice(-peersTried).some(isPeer));
 }
 
 function firstPhrases(row: Element, control: Element, count: number): string {

@@ -1,10 +1,11 @@
 // One frame's part of a snapshot. The engine joins the frames and numbers the refs.
 
-import { eachChild, frameIdOf, parentOf, rendering } from "./dom";
+import { eachChild, eachChildElement, frameIdOf, parentOf, rendering } from "./dom";
 import { nameOf } from "./names";
 import { idOf, listedName } from "./nodes";
 import { isCell, isControl, isEditingHost, isLandmark, roleOf } from "./roles";
 import { identify, type Listed } from "./rows";
+import { mayHave } from "./sheets";
 import { printedValue, statesOf } from "./states";
 
 export interface SnapshotOptions {
@@ -32,7 +33,8 @@ function hintOf(element: Element, underPointer: boolean): string {
   const plain = !element.hasAttributes();
   if (!plain && isEditingHost(element)) return "editable [contenteditable]";
   const reasons: string[] = [];
-  if (!underPointer && getComputedStyle(element).cursor === "pointer") reasons.push("cursor:pointer");
+  if (!underPointer && mayHave(element, "pointer") && getComputedStyle(element).cursor === "pointer")
+    reasons.push("cursor:pointer");
   if ((!plain && element.hasAttribute("onclick")) || listening.has(element)) reasons.push("onclick");
   const clickable = reasons.length > 0;
   if (!plain && element.hasAttribute("tabindex") && (element as HTMLElement).tabIndex >= 0) reasons.push("tabindex");
@@ -54,6 +56,16 @@ function isOnShownImage(area: HTMLAreaElement): boolean {
   return [...images].some((image) => image.useMap === `#${map?.name || map?.id}` && rendering(image) === "shown");
 }
 
+const isLeftOut = (element: Element) => element.getAttribute("aria-hidden") === "true" || element.hasAttribute("inert");
+
+function howDrawn(element: Element, tag: string): ReturnType<typeof rendering> {
+  if (tag === "area") return isOnShownImage(element as HTMLAreaElement) ? "shown" : "gone";
+  const drawn = rendering(element);
+  // The options of a closed list have no boxes.
+  const listed = drawn === "gone" && element.matches("select option:not([hidden]),select optgroup:not([hidden])");
+  return listed ? "shown" : drawn;
+}
+
 class Walker {
   lines: Line[] = [];
   private modal?: Line[];
@@ -69,11 +81,12 @@ class Walker {
   }
 
   visit(element: Element, depth: number, underPointer: boolean): void {
-    const drawn = this.drawn(element);
+    const [tag, plain] = [element.localName, !element.hasAttributes()];
+    const drawn = !plain && isLeftOut(element) ? "gone" : howDrawn(element, tag);
     if (drawn === "gone") return;
     const start = this.lines.length;
     const controlsBefore = this.controls;
-    const disables = Number(element.getAttribute("aria-disabled") === "true");
+    const disables = Number(!plain && element.getAttribute("aria-disabled") === "true");
     this.ariaDisabled += disables;
     const role = drawn === "shown" ? roleOf(element) : "none";
     const line = drawn === "shown" ? this.lineFor(element, role, depth, underPointer) : undefined;
@@ -81,24 +94,17 @@ class Walker {
     const pointer = underPointer || isControl(role) || role === "LabelText" || Boolean(line?.hint.includes("pointer"));
     const readsText =
       !this.options.interactive && drawn === "shown" && !element.matches("textarea,details:not([open])");
-    if (role !== "Iframe") {
+    if (!readsText && role !== "Iframe") {
+      eachChildElement(element, (child) => this.visit(child, inner, pointer));
+    } else if (role !== "Iframe") {
       eachChild(element, (child) => {
         if (child.nodeType === Node.ELEMENT_NODE) this.visit(child as Element, inner, pointer);
-        else if (readsText && child.nodeType === Node.TEXT_NODE) this.addText(child as Text, element, inner);
+        else if (child.nodeType === Node.TEXT_NODE) this.addText(child as Text, element, inner);
       });
     }
     this.ariaDisabled -= disables;
     if (line) this.finish(line, start, this.controls > controlsBefore);
-    if (element.localName === "dialog" && element.matches(":modal")) this.modal = this.lines.slice(start);
-  }
-
-  private drawn(element: Element): ReturnType<typeof rendering> {
-    if (element.getAttribute("aria-hidden") === "true" || element.hasAttribute("inert")) return "gone";
-    if (element instanceof HTMLAreaElement) return isOnShownImage(element) ? "shown" : "gone";
-    const drawn = rendering(element);
-    // The options of a closed list have no boxes.
-    const listed = drawn === "gone" && element.matches("select option:not([hidden]),select optgroup:not([hidden])");
-    return listed ? "shown" : drawn;
+    if (tag === "dialog" && element.matches(":modal")) this.modal = this.lines.slice(start);
   }
 
   private lineFor(drawn: Element, drawnRole: string, depth: number, underPointer: boolean): Line | undefined {

@@ -44,6 +44,7 @@ func readCommands() []*command.Command {
 		textGetter("text", "Print the text that an element shows", (*page.Page).Text),
 		textGetter("html", "Print the markup inside an element", (*page.Page).HTML),
 		textGetter("value", "Print what a field holds", (*page.Page).Value),
+		textGetter("selector", "Print the most lasting selector that matches only this element", (*page.Page).LastingSelector),
 		getter("get attr", "Print an attribute", getAttribute),
 		getter("get title", "Print the page's title", func(ctx context.Context, c *call, _ none) (result, error) {
 			title, err := c.Page.Title(ctx)

@@ -25,6 +25,7 @@ const (
 	Title       Kind = "title"
 	TestID      Kind = "testid"
 	Role        Kind = "role"
+	Has         Kind = "has" // keeps the innermost matches that show a text
 	Nth         Kind = "nth" // negative counts from the end
 )
 
@@ -75,6 +76,8 @@ func Parse(text string) (Selector, error) {
 			err = errors.New("a ref can only come first")
 		case i == 0 && step.Kind == Nth:
 			err = errors.New(`nth= follows another selector, as in "li >> nth=0"`)
+		case i == 0 && step.Kind == Has:
+			err = errors.New(`has= follows another selector, as in "role=row >> has=Ada"`)
 		}
 		if err != nil {
 			return Selector{}, fmt.Errorf("cannot read the selector %q: %w", text, err)
@@ -120,7 +123,7 @@ func parseStep(text string) (Step, error) {
 	}
 	prefix, value, found := strings.Cut(text, "=")
 	kind := Kind(prefix)
-	if !found || !slices.Contains(ByText, kind) && !slices.Contains([]Kind{CSS, XPath, Role, Nth, Node}, kind) {
+	if !found || !slices.Contains(ByText, kind) && !slices.Contains([]Kind{CSS, XPath, Role, Has, Nth, Node}, kind) {
 		return Step{Kind: CSS, Value: text}, nil
 	}
 	if value = strings.TrimSpace(value); value == "" {

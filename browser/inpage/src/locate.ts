@@ -20,6 +20,7 @@ export interface Step {
     | "title"
     | "testid"
     | "role"
+    | "has"
     | "nth";
   value: string;
   name?: string;
@@ -37,7 +38,7 @@ type Scope = Root | Element;
 class BadCss extends Error {}
 
 // Icon fonts put private characters into names.
-const comparable = (text: string) => squeeze(text.replace(/[\p{Co}\u200b\u00ad]/gu, "")).normalize();
+export const comparable = (text: string) => squeeze(text.replace(/[\p{Co}\u200b\u00ad]/gu, "")).normalize();
 
 /** Keeps the best matches: visible before hidden, then exact before another case before partial. */
 function best(elements: Element[], textOf: (element: Element) => string, wanted: string, exact?: boolean): Element[] {
@@ -134,6 +135,10 @@ function apply(step: Step, scopes: Scope[], acting: boolean): Element[] {
       return each((scope) => byXPath(scope, step.value));
     case "text":
       return byText(scopes, step);
+    case "has": {
+      const kept = new Set(scopes);
+      return [...new Set(byText(scopes, step).flatMap((holder) => closest(holder, (at) => kept.has(at)) ?? []))];
+    }
     case "testid":
       return all(`[data-testid="${CSS.escape(step.value)}"]`);
     case "label": {
@@ -173,7 +178,7 @@ export function locateOption(wanted: string): Element {
 export function locateAll(query: Query, acting = false): Element[] {
   let scopes: Scope[] = [document];
   query.steps.forEach((step, i) => {
-    const frame = i > 0 && step.kind !== "nth" && scopes[0] instanceof Element && frameIdOf(scopes[0]);
+    const frame = i > 0 && !/^(nth|has)$/.test(step.kind) && scopes[0] instanceof Element && frameIdOf(scopes[0]);
     if (frame) {
       wake(scopes[0] as Element);
       throw new InFrame(frame, i);

@@ -4,6 +4,7 @@ import { nextChange } from "./changes";
 import { closest, isDisabled, isVisible, rendering, shownText, squeeze } from "./dom";
 import { afterKey, checkFilled, checkTyped, expectEntry } from "./entry";
 import * as fields from "./fields";
+import { lastingOfFrame, lastingSteps } from "./lasting";
 import { locate, locateAll, locateFrame, locateOption, type Query } from "./locate";
 import { auditPart, auditReport, hasAxe, shownMarkup, vitals } from "./measure";
 import { describe, forgetLabels } from "./names";
@@ -58,6 +59,8 @@ const operations = {
 
   find: (query: Query) => idOf(locate(query)),
   frameOf: locateFrame,
+  lasting: (query: Query) => lastingSteps(locate(query)),
+  lastingOfFrame,
   link: (query: Query) => pointer.linkOf(actOn(query)),
   count: (query: Query) => locateAll(query).length,
   text: (query: Query) => shownText(locate(query)),

@@ -96,6 +96,12 @@ function headerRole(header: Element): string {
   return header.parentElement?.querySelector(":scope > td:not(:empty)") ? "rowheader" : "columnheader";
 }
 
+/** The role as ARIA spells it, where Chromium has a name of its own. */
+export function standardRoleOf(element: Element): string {
+  const role = roleOf(element);
+  return standardRoles.get(role) ?? role;
+}
+
 /** Whether element answers to a role as a selector spells it: Chromium's name or ARIA's, in any case. */
 export function hasRole(element: Element, wanted: string): boolean {
   const role = roleOf(element);

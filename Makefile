@@ -6,7 +6,7 @@ NODE_MODULES := static/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: compat run build browser test check lint lint-static fresh generate
+.PHONY: bench compat run build browser test check lint lint-static fresh generate
 
 run: browser
 	./reel serve $(ARGS)
@@ -50,10 +50,16 @@ $(GOLANGCI):
 $(NODE_MODULES): static/package-lock.json
 	cd static && npm ci
 
-# Compares Reel with agent-browser. Set AGENT_BROWSER to use a copy that you have.
-AGENT_BROWSER ?= $(CURDIR)/.tools/agent-browser/node_modules/.bin/agent-browser
+# These compare Reel with agent-browser's own binary, not its Node.js wrapper. Set AGENT_BROWSER to use a copy that you have.
+PLATFORM := $(shell go env GOOS)-$(subst amd64,x64,$(shell go env GOARCH))
+AGENT_BROWSER ?= $(CURDIR)/.tools/agent-browser/node_modules/agent-browser/bin/agent-browser-$(PLATFORM)
 compat: $(AGENT_BROWSER)
 	AGENT_BROWSER='$(AGENT_BROWSER)' go test -tags compat -count=1 -timeout 10m ./browser/compat
 
+# ONLY is a pattern for the rows to run.
+bench: browser $(AGENT_BROWSER)
+	go run ./ui/bench -agent-browser '$(AGENT_BROWSER)' -only '$(ONLY)'
+
 $(AGENT_BROWSER):
-	npm install --prefix .tools/agent-browser agent-browser@0.41.2
+	npm install --prefix .tools/agent-browser --ignore-scripts agent-browser@0.41.2
+	chmod +x '$@'

@@ -10,6 +10,7 @@ import (
 	"reel/browser/cli"
 	"reel/browser/command"
 	"reel/browser/commands"
+	"reel/scripts/lint"
 	"reel/ui"
 )
 
@@ -19,7 +20,7 @@ func main() {
 
 func table() *command.Table {
 	serve := command.Define(command.Spec{Name: "serve", Summary: "Open the workbench; `reel` alone does the same", Needs: command.Nothing}, serve)
-	return commands.Table(command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve}, cli.Commands()...)})
+	return commands.Table(command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, lint.Command()}, cli.Commands()...)})
 }
 
 type serveArgs struct {

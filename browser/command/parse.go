@@ -24,6 +24,7 @@ type Line struct {
 	Help    bool
 	Version bool
 
+	elements    []int
 	arguments   reflect.Value
 	settings    []assignment
 	secret      map[int]bool // positions in Words
@@ -32,6 +33,14 @@ type Line struct {
 
 // Within gives the line the settings of the one that contains it, below its own.
 func (l *Line) Within(outer *Line) { l.settings = slices.Concat(outer.settings, l.settings) }
+
+// Positionals are the words after the command's name that are no options.
+func (l *Line) Positionals() (words []string) {
+	for _, at := range l.positionals {
+		words = append(words, l.Words[at])
+	}
+	return words
+}
 
 type assignment struct {
 	field field
@@ -156,6 +165,9 @@ func (p *parser) flag(word string) error {
 		}
 	}
 	p.secret[p.at] = f.tag.Get("secret") != ""
+	if own && !inline && f.namesElement(p.arguments) {
+		p.elements = append(p.elements, p.at)
+	}
 	target := p.arguments
 	if !own {
 		p.settings, target = append(p.settings, assignment{f, text}), reflect.New(settingsType).Elem()
@@ -222,6 +234,9 @@ func (p *parser) bind() error {
 		var texts []string
 		for _, at := range rest[:count] {
 			texts, p.secret[at] = append(texts, p.Words[at]), f.tag.Get("secret") != ""
+		}
+		if count == 1 && f.namesElement(p.arguments) {
+			p.elements = append(p.elements, rest[0])
 		}
 		if rest = rest[count:]; f.words && count > 0 {
 			texts = []string{strings.Join(texts, " ")}

@@ -24,6 +24,7 @@ func Table(more ...command.Family) *command.Table {
 		{Title: "Act on elements", Commands: append(actionCommands(), findCommands()...)},
 		{Title: "Mouse and keyboard", Commands: append(append(mouseCommands(), keyboardCommands()...), clipboardCommands()...)},
 		{Title: "Wait, script and answer", Commands: append(append(waitCommands(), evalCommands()...), dialogCommands()...)},
+		{Title: "Expect", Commands: expectCommands()},
 		{Title: "Tabs and frames", Commands: tabCommands()},
 		{Title: "Emulate", Commands: emulationCommands()},
 		{Title: "Network and console", Commands: slices.Concat(networkCommands(), downloadCommands(), consoleCommands())},

@@ -6,9 +6,11 @@ import (
 	"net"
 	"net/url"
 	"strings"
+	"time"
 
 	"reel/browser/command"
 	"reel/browser/page"
+	"reel/browser/session"
 )
 
 type openArgs struct {
@@ -50,6 +52,7 @@ func open(ctx context.Context, c *call, args openArgs) (result, error) {
 	if args.URL == "" {
 		return command.Done(fields{"launched": true}), nil
 	}
+	session.Keep[lastOpen](c.Session).at = time.Now()
 	if err := c.Session.Trust(ctx, page.OriginOf(fullAddress(args.URL)), c.Settings.Headers); err != nil {
 		return result{}, err
 	}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"strings"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -13,14 +14,16 @@ type Message struct {
 	Type string                       `json:"type"`
 	Text string                       `json:"text"`
 	Args []*proto.RuntimeRemoteObject `json:"args"`
+	At   time.Time                    `json:"-"`
 }
 
 // ScriptError is an error that the page did not catch.
 type ScriptError struct {
-	Text   string `json:"text"`
-	URL    string `json:"url"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
+	Text   string    `json:"text"`
+	URL    string    `json:"url"`
+	Line   int       `json:"line"`
+	Column int       `json:"column"`
+	At     time.Time `json:"-"`
 }
 
 func (p *Page) watchConsole(target *devtools.Target) {
@@ -32,13 +35,15 @@ func (p *Page) watchConsole(target *devtools.Target) {
 		}
 		log.mu.Lock()
 		defer log.mu.Unlock()
-		log.messages = keep(log.messages, Message{Type: string(e.Type), Text: strings.Join(parts, " "), Args: e.Args})
+		log.messages = keep(log.messages, Message{Type: string(e.Type), Text: strings.Join(parts, " "), Args: e.Args, At: time.Now()})
+		log.journal.addLine(e.Type, log.messages[len(log.messages)-1].Text, callerOf(e.StackTrace))
 	})
 	devtools.On(target, func(e proto.RuntimeExceptionThrown) {
 		details := e.ExceptionDetails
 		log.mu.Lock()
 		defer log.mu.Unlock()
-		log.errors = keep(log.errors, ScriptError{exceptionText(details), details.URL, details.LineNumber, details.ColumnNumber})
+		log.errors = keep(log.errors, ScriptError{exceptionText(details), details.URL, details.LineNumber, details.ColumnNumber, time.Now()})
+		log.journal.addLine("error", "Uncaught "+exceptionText(details), placeOf(details.URL, details.LineNumber))
 	})
 }
 

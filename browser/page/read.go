@@ -32,8 +32,14 @@ func (p *Page) HTML(ctx context.Context, sel selector.Selector) (string, error) 
 	return ask[string](ctx, p, sel, "html")
 }
 
-// Value is what a field holds. A password read this way becomes a known secret.
+// Value is what a field holds.
 func (p *Page) Value(ctx context.Context, sel selector.Selector) (string, error) {
+	value, _, err := p.ValueOf(ctx, sel)
+	return value, err
+}
+
+// ValueOf also says whether the value is a password, which then becomes a known secret.
+func (p *Page) ValueOf(ctx context.Context, sel selector.Selector) (value string, secret bool, err error) {
 	found, err := ask[struct {
 		Value  string
 		Secret bool
@@ -41,7 +47,7 @@ func (p *Page) Value(ctx context.Context, sel selector.Selector) (string, error)
 	if found.Secret {
 		p.host.Secrets.Add(found.Value)
 	}
-	return found.Value, err
+	return found.Value, found.Secret, err
 }
 
 // Attribute is an element's attribute, or nil.

@@ -64,7 +64,7 @@ func restartRecording(ctx context.Context, c *call, args recordArgs) (result, er
 	defer cancel()
 	recording, err := video.Start(ctx, ffmpeg, path, args.FPS, func(ctx context.Context, seen *live.Frame) (*live.Frame, error) {
 		if _, tab := s.Tabs(); tab != nil {
-			return tab.Page.NextFrame(ctx, seen)
+			return tab.Page.NextFrame(ctx, seen, page.FullWidth)
 		}
 		return nil, errors.New("the session has no tab")
 	})

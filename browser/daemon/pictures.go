@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -12,6 +13,13 @@ import (
 )
 
 // This file sends a viewer what the page looks like: its frames, and its elements.
+
+func (v *viewer) setFrameWidth(width int) {
+	v.frameWidth.Store(int64(width))
+	if _, p := v.current(); p != nil {
+		p.WidenFrames(width)
+	}
+}
 
 func (v *viewer) sendFrames(ctx context.Context) {
 	wanted := false
@@ -26,7 +34,7 @@ func (v *viewer) sendFrames(ctx context.Context) {
 					return
 				}
 			}
-			frame, err := p.NextFrame(ctx, seen)
+			frame, err := p.NextFrame(ctx, seen, cmp.Or(int(v.frameWidth.Load()), page.FullWidth))
 			if err != nil {
 				return
 			}

@@ -20,6 +20,7 @@ type screencast struct {
 	mu      sync.Mutex
 	waiting int
 	running bool
+	width   int // of the frames at most: the widest that was asked for since it started
 	idle    *time.Timer
 	newest  *live.Frame
 	unacked []int
@@ -62,9 +63,27 @@ func (p *Page) acknowledge() {
 	p.cast.unacked = nil
 }
 
-// NextFrame waits for a frame other than seen.
-func (p *Page) NextFrame(ctx context.Context, seen *live.Frame) (*live.Frame, error) {
+// FullWidth asks for frames that are not scaled down.
+const FullWidth = 1 << 14
+
+// WidenFrames makes frames from now on as wide as a viewer needs. Smaller ones arrive in half the time.
+func (p *Page) WidenFrames(width int) {
 	cast := &p.cast
+	cast.mu.Lock()
+	defer cast.mu.Unlock()
+	if width <= cast.width {
+		return
+	}
+	if cast.width = width; cast.running {
+		cast.newest, cast.unacked = nil, nil
+		go p.startScreencast()
+	}
+}
+
+// NextFrame waits for a frame other than seen, which the browser may scale down to width.
+func (p *Page) NextFrame(ctx context.Context, seen *live.Frame, width int) (*live.Frame, error) {
+	cast := &p.cast
+	p.WidenFrames(width)
 	p.countViewer(1)
 	defer p.countViewer(-1)
 	for {
@@ -105,15 +124,17 @@ func (p *Page) countViewer(delta int) {
 
 // startScreencast keeps trying, since the browser refuses while one document replaces another.
 func (p *Page) startScreencast() {
-	// Without sendLastFrame, the last frame of a burst is lost whenever acknowledgements are late.
-	request := devtools.Raw{Method: "Page.startScreencast", Params: devtools.Params{"format": "jpeg", "quality": 80, "sendLastFrame": true}}
 	for {
 		p.cast.mu.Lock()
 		if !p.cast.running {
 			p.cast.mu.Unlock()
 			return
 		}
-		reply := p.target.Start(request)
+		p.target.Start(proto.PageStopScreencast{}) // One that runs keeps its size.
+		// Without sendLastFrame, the last frame of a burst is lost whenever acknowledgements are late.
+		reply := p.target.Start(devtools.Raw{Method: "Page.startScreencast", Params: devtools.Params{
+			"format": "jpeg", "quality": 85, "maxWidth": p.cast.width, "sendLastFrame": true,
+		}})
 		p.cast.mu.Unlock()
 		if !isRefusal(reply.Wait(context.Background(), nil)) {
 			return
@@ -127,7 +148,7 @@ func (p *Page) stopScreencast() {
 	cast.mu.Lock()
 	defer cast.mu.Unlock()
 	if cast.running && cast.waiting == 0 {
-		cast.running, cast.newest, cast.unacked = false, nil, nil
+		cast.running, cast.newest, cast.unacked, cast.width = false, nil, nil, 0
 		p.target.Start(proto.PageStopScreencast{})
 	}
 }

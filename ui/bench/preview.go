@@ -36,7 +36,7 @@ const box = picture.getBoundingClientRect();
 func (b *bench) viewer(address string) *tool {
 	v := newTool(b.reel.binary, b.browser, b.dir)
 	v.do("open", address)
-	v.do("wait", "--fn", "[...document.querySelectorAll('canvas')].some(canvas => canvas.width > 1000 && canvas.clientWidth > 300)")
+	v.do("wait", "--fn", "[...document.querySelectorAll('canvas')].some(canvas => canvas.width > 400 && canvas.clientWidth > 300)")
 	time.Sleep(2 * time.Second)
 	v.do(append([]string{"mouse", "move"}, strings.Fields(strings.Trim(v.do("eval", probe), `"`))...)...)
 	return v

@@ -102,6 +102,14 @@ export function standardRoleOf(element: Element): string {
   return standardRoles.get(role) ?? role;
 }
 
+const contextualTags = pairs("link:a,area button:input,summary heading:h1 checkbox:input radio:input option:option");
+
+/** CSS for the elements that could have a role, which spares asking every element of the page. */
+export function candidatesFor(role: string): string {
+  const tags = [...byTag].filter(([, native]) => native === role).map(([tag]) => tag);
+  return contextualTags.has(role) ? ["[role]", contextualTags.get(role), ...tags].join() : "*";
+}
+
 /** Whether element answers to a role as a selector spells it: Chromium's name or ARIA's, in any case. */
 export function hasRole(element: Element, wanted: string): boolean {
   const role = roleOf(element);

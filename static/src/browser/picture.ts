@@ -10,6 +10,7 @@ export class Picture {
   private readonly send: Send;
   private asked = false;
   private timer = 0;
+  private toldWidth = 0;
   private drawnAt = Number.NEGATIVE_INFINITY;
   /** The answer to the last request, until it is due. The daemon does not send a frame twice. */
   private waiting?: { size: Size; image: ImageBitmap };
@@ -24,9 +25,25 @@ export class Picture {
       this.advance();
     });
     document.addEventListener("visibilitychange", () => this.advance());
+    new ResizeObserver(() => this.tellWidth()).observe(this.canvas.parentElement ?? this.canvas);
   }
 
+  /** Frames no larger than the pane arrive sooner. The steps spare a dragged split most restarts. */
+  private tellWidth(): void {
+    const step = 80;
+    const pixels = (this.canvas.parentElement?.clientWidth ?? 0) * devicePixelRatio;
+    const width = Math.max(Math.ceil(pixels / step), 4) * step;
+    if (width !== this.toldWidth) this.send({ frameWidth: width });
+    this.toldWidth = width;
+  }
+
+  /** A new watch knows nothing of this one. */
   restart(): void {
+    this.toldWidth = 0;
+    this.askAgain();
+  }
+
+  private askAgain(): void {
     this.asked = false;
     this.advance();
   }
@@ -49,7 +66,7 @@ export class Picture {
       this.waiting?.image.close();
       this.waiting = { size, image };
     } finally {
-      this.restart();
+      this.askAgain();
     }
   }
 
@@ -64,12 +81,13 @@ export class Picture {
       return;
     }
     this.asked = true;
+    if (!this.toldWidth) this.tellWidth();
     this.send({ nextFrame: true });
   }
 
   private draw(size: Size, image: ImageBitmap): void {
-    this.canvas.width = image.width;
-    this.canvas.height = image.height;
+    if (this.canvas.width !== image.width) this.canvas.width = image.width;
+    if (this.canvas.height !== image.height) this.canvas.height = image.height;
     this.canvas.getContext("2d")?.drawImage(image, 0, 0);
     image.close();
     this.canvas.style.setProperty("--ratio", String(size.width / size.height));

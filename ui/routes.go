@@ -39,13 +39,19 @@ func (w *workbench) routes(ctx context.Context, entrance *gate.Gate) *fiber.App 
 
 	app.Get("/ws/view", socketHandler(ctx, w.serveView))
 	app.Get("/ws/desk", socketHandler(ctx, w.serveDesk))
+	app.Get("/ws/record", socketHandler(ctx, w.serveRecord))
 	app.Get("/ws/ask", socketHandler(ctx, w.serveAsk))
 
 	app.Post("/api/command", withBody(w.command))
 	app.Post("/api/save-session", w.saveSession)
+	app.Put("/api/window", withBody(w.setWindow))
+	app.Put("/api/upload", receiveUpload)
+	app.Get("/api/download", w.sendDownload)
 	app.Post("/api/kill-all", w.killAll)
 	app.Post("/api/run", withBody(w.run))
+	app.Post("/api/variables", withBody(w.missingVariables))
 	app.Post("/api/stop", w.stop)
+	app.Post("/api/debug", withBody(w.debug))
 	app.Get("/api/script", w.readScript)
 	app.Put("/api/script", withBody(w.saveScript))
 	app.Patch("/api/script", withBody(w.renameScript))
@@ -89,8 +95,13 @@ func sendError(c *fiber.Ctx, err error) error {
 	return c.Status(status).Type("txt", "utf-8").SendString(err.Error())
 }
 
-func (w *workbench) command(c *fiber.Ctx, body struct{ Args []string }) error {
-	output, err := w.engine.run(c.UserContext(), body.Args...)
+type commandRequest struct {
+	Session string
+	Args    []string
+}
+
+func (w *workbench) command(c *fiber.Ctx, body commandRequest) error {
+	output, err := w.engine.on(body.Session).run(c.UserContext(), body.Args...)
 	return reply(c, output, err)
 }
 

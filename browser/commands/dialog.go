@@ -17,6 +17,7 @@ func dialogCommands() []*command.Command {
 	}
 	return []*command.Command{
 		command.Define(about("accept", "Answer a confirm or prompt with OK"), func(ctx context.Context, c *call, args answerArgs) (result, error) {
+			awaitDialog(ctx, c)
 			var text string
 			if dialog := c.Page.Dialog(); args.Text != nil {
 				text = *args.Text
@@ -26,9 +27,17 @@ func dialogCommands() []*command.Command {
 			return command.Done(fields{"handled": true, "accepted": true}), c.Page.AnswerDialog(ctx, true, text)
 		}),
 		command.Define(about("dismiss", "Answer it with Cancel"), func(ctx context.Context, c *call, _ none) (result, error) {
+			awaitDialog(ctx, c)
 			return command.Done(fields{"handled": true, "accepted": false}), c.Page.AnswerDialog(ctx, false, "")
 		}),
 		command.Define(about("status", "Print the open dialog, if any"), dialogStatus),
+	}
+}
+
+// awaitDialog gives a script's answer time for its question. A person answers only what they see.
+func awaitDialog(ctx context.Context, c *call) {
+	if !c.IsPerson() {
+		c.Page.AwaitDialog(ctx)
 	}
 }
 

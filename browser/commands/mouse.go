@@ -7,15 +7,17 @@ import (
 
 	"reel/browser/command"
 	"reel/browser/page"
+	"reel/browser/selector"
 )
 
 type moveArgs struct {
-	X        float64 `arg:"x"`
-	Y        float64 `arg:"y"`
-	Steps    int     `flag:"--steps" value:"n" help:"Move in this many events"`
-	Duration int     `flag:"--duration" value:"ms" help:"Take this long"`
-	Human    bool    `flag:"--human" help:"Glide there"`
-	Seed     int     `flag:"--seed"` // The glide is straight, so it is the same for every seed.
+	X        float64           `arg:"x"`
+	Y        float64           `arg:"y"`
+	Within   selector.Selector `flag:"--in" value:"selector" help:"Count from the top left corner of this element"`
+	Steps    int               `flag:"--steps" value:"n" help:"Move in this many events"`
+	Duration int               `flag:"--duration" value:"ms" help:"Take this long"`
+	Human    bool              `flag:"--human" help:"Glide there"`
+	Seed     int               `flag:"--seed"` // The glide is straight, so it is the same for every seed.
 }
 
 type buttonArgs struct {
@@ -53,6 +55,22 @@ func moveMouse(ctx context.Context, c *call, args moveArgs) (result, error) {
 	if duration > 0 {
 		steps = glideSteps
 	}
-	err := c.Page.MoveMouse(ctx, page.Point{X: args.X, Y: args.Y}, cmp.Or(args.Steps, steps), duration)
+	origin, err := originOf(ctx, c, args.Within)
+	if err != nil {
+		return result{}, err
+	}
+	err = c.Page.MoveMouse(ctx, page.Point{X: origin.X + args.X, Y: origin.Y + args.Y}, cmp.Or(args.Steps, steps), duration)
 	return command.Done(fields{"moved": true, "x": args.X, "y": args.Y}), err
+}
+
+// originOf brings an element into view and returns its corner. With none it is the viewport's.
+func originOf(ctx context.Context, c *call, element selector.Selector) (page.Point, error) {
+	if element.IsZero() {
+		return page.Point{}, nil
+	}
+	if err := c.Page.ScrollIntoView(ctx, element); err != nil {
+		return page.Point{}, err
+	}
+	box, err := c.Page.BoxOf(ctx, element)
+	return box.Point, err
 }

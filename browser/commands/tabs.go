@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"reel/browser/command"
 	"reel/browser/session"
@@ -27,7 +28,7 @@ func tabCommands() []*command.Command {
 	about := func(name, summary string) spec {
 		return spec{Name: name, Summary: summary, Category: "navigate", Needs: command.Session}
 	}
-	tab := about("tab", "List the tabs, or switch to one by its id or label")
+	tab := about("tab", "List the tabs, or switch to one by its id, label or address")
 	tab.Details, tab.ForModels = "A new tab or popup becomes the current one; when it closes, the one before it does.", true
 	return []*command.Command{
 		command.Define(tab, switchTab),
@@ -72,11 +73,27 @@ func pointer(current bool) string {
 	return "  "
 }
 
+// findTab also takes a pattern of an address, which unlike an id means the same tab in every run. Of several
+// matches it prefers another tab to the current one, and a newer to an older.
+func findTab(c *call, name string) (*session.Tab, error) {
+	found, err := c.Session.FindTab(name)
+	if err == nil || !strings.ContainsAny(name, "/:*") {
+		return found, err
+	}
+	tabs, current := c.Session.Tabs()
+	for _, tab := range tabs {
+		if addressMatcher(name)(tab.Page.URL()) && (found == nil || tab != current) {
+			found, err = tab, nil
+		}
+	}
+	return found, err
+}
+
 func switchTab(ctx context.Context, c *call, args tabArgs) (result, error) {
 	if args.Tab == "" {
 		return listTabs(ctx, c, none{})
 	}
-	tab, err := c.Session.FindTab(args.Tab)
+	tab, err := findTab(c, args.Tab)
 	if err != nil {
 		return result{}, err
 	}
@@ -105,7 +122,7 @@ func closeTab(ctx context.Context, c *call, args tabArgs) (result, error) {
 	if args.Tab == "" {
 		args.Tab = string(c.Page.ID)
 	}
-	tab, err := c.Session.FindTab(args.Tab)
+	tab, err := findTab(c, args.Tab)
 	if err != nil {
 		return result{}, err
 	}

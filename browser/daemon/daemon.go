@@ -29,10 +29,11 @@ import (
 const firstClientTimeout = 10 * time.Second
 
 type daemon struct {
-	namespace string
-	table     *command.Table
-	sessions  *session.Manager
-	events    hub
+	namespace  string
+	table      *command.Table
+	sessions   *session.Manager
+	events     hub
+	recordings sync.Map // of *recording, by session
 
 	mu      sync.Mutex
 	clients int

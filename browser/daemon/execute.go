@@ -38,7 +38,9 @@ func (d *daemon) execute(ctx context.Context, c *command.Call, line *command.Lin
 	if c.Page, err = c.Session.Page(ctx); err != nil {
 		return command.Result{}, err
 	}
+	ended := d.recordCommand(ctx, c, line)
 	result, err := onCurrentTab(ctx, c, line)
+	ended(err)
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
@@ -48,7 +50,8 @@ func (d *daemon) execute(ctx context.Context, c *command.Call, line *command.Lin
 func onPage(ctx context.Context, c *command.Call, line *command.Line) (command.Result, error) {
 	needs := line.Command.Needs
 	if needs != command.Session && !isQuiet(c) {
-		c.Page.SetDriver(c.Getenv("REEL_SOURCE") == home.Workbench)
+		c.Page.SetDriver(c.IsPerson())
+		c.Page.Attend(ctx, c.IsPerson())
 	}
 	if needs == command.LoadedPage {
 		if err := c.Page.Settle(ctx); err != nil {
@@ -105,7 +108,7 @@ func (d *daemon) sessionFor(ctx context.Context, c *command.Call, restarts bool)
 		return nil, errors.Join(fmt.Errorf("the browser of session %s has ended, and its tabs are lost; `open` starts another", name), s.Close())
 	case s.IsLost():
 		c.Warn("the browser of session %s had ended, so this is a new one", name)
-	case flag == "":
+	case flag == "" || c.IsPerson() && name != home.Workbench: // The workbench's own settings do not apply to the sessions that it visits.
 		return s, nil
 	case !restarts:
 		return nil, fmt.Errorf("session %s is running with another %s; `open` or `close` applies the new one", name, flag)

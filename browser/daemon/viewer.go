@@ -22,16 +22,21 @@ import (
 // viewer is a live view of one session, whether or not that is open.
 type viewer struct {
 	sessions *session.Manager
-	name     string
+	name     atomic.Pointer[string]
 	conn     net.Conn
+
+	recordings *sync.Map
+	lastInput  time.Time
 
 	writing sync.Mutex
 	secrets []string // those sent so far
 
 	wantsFrame chan struct{}
+	frameWidth atomic.Int64
 	inspecting atomic.Bool
 	toggled    signal.Change
 	highlights chan string
+	wishes     wishes
 }
 
 // A viewer that has fallen this far behind is dropped, and may come back.
@@ -43,7 +48,9 @@ const (
 func (d *daemon) watch(ctx context.Context, conn net.Conn, reader io.Reader, name string) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	v := &viewer{sessions: d.sessions, name: name, conn: conn, wantsFrame: make(chan struct{}, 1), highlights: make(chan string, 1)}
+	v := &viewer{sessions: d.sessions, recordings: &d.recordings, conn: conn, wantsFrame: make(chan struct{}, 1), highlights: make(chan string, 1)}
+	v.name.Store(&name)
+	v.startAsides(ctx)
 	events := make(chan live.Event, eventBacklog)
 	defer d.events.listen(func(event live.Event) {
 		select {
@@ -61,6 +68,7 @@ func (d *daemon) watch(ctx context.Context, conn net.Conn, reader io.Reader, nam
 			select {
 			case event := <-events:
 				v.send(live.Update{Event: &event})
+				v.lookAfterCommand(event)
 			case <-ctx.Done():
 				return
 			}
@@ -89,6 +97,12 @@ func (v *viewer) obey(ctx context.Context, control live.Control) {
 	switch {
 	case control.NextFrame:
 		offer(v.wantsFrame, struct{}{})
+	case control.FrameWidth > 0:
+		v.setFrameWidth(control.FrameWidth)
+	case control.Wish != nil:
+		v.grant(*control.Wish)
+	case control.Record != nil:
+		v.record(ctx, *control.Record)
 	case control.Highlight != nil:
 		offer(v.highlights, *control.Highlight)
 	case control.Inspect != nil:
@@ -98,7 +112,10 @@ func (v *viewer) obey(ctx context.Context, control live.Control) {
 		if s, p := v.current(); p != nil {
 			ctx, done := s.Use(ctx)
 			defer done()
+			p.Attend(ctx, true)
+			v.prepareFor(ctx, *control.Input)
 			p.Forward(ctx, *control.Input)
+			v.lookAfter(*control.Input)
 			if control.Input.Type != live.MouseMove {
 				v.send(live.Update{})
 			}
@@ -131,7 +148,7 @@ func (v *viewer) send(update live.Update) {
 
 // current is the session and its current tab, if it is open.
 func (v *viewer) current() (*session.Session, *page.Page) {
-	s := v.sessions.Find(v.name)
+	s := v.session()
 	if s == nil || s.IsStarting() {
 		return nil, nil
 	}
@@ -182,8 +199,9 @@ func (v *viewer) sendStates(ctx context.Context) {
 }
 
 func (v *viewer) state(ctx context.Context) *live.State {
-	state := &live.State{Status: live.Closed, Tabs: []live.Tab{}}
-	s := v.sessions.Find(v.name)
+	name := *v.name.Load()
+	s := v.sessions.Find(name)
+	state := &live.State{Status: live.Closed, Tabs: []live.Tab{}, Surroundings: v.surroundings(name, s)}
 	switch {
 	case s == nil:
 		return state

@@ -7,6 +7,8 @@ type Update struct {
 	Frame    *Frame    `json:"frame,omitempty"`    // one for each Control.NextFrame
 	Elements *Elements `json:"elements,omitempty"` // on every change of the page, after Control.Inspect
 	Event    *Event    `json:"event,omitempty"`    // of every session
+	Aside    *Aside    `json:"aside,omitempty"`
+	Step     *Step     `json:"step,omitempty"` // between the two values of Control.Record
 	// Secrets are all the passwords known so far, for a secret.Set. They must not be shown or stored.
 	Secrets []string `json:"secrets,omitempty"`
 }
@@ -32,6 +34,7 @@ type State struct {
 	CanForward bool    `json:"canForward"`
 	Tabs       []Tab   `json:"tabs"`
 	Dialog     *Dialog `json:"dialog"` // answered with the dialog command
+	Surroundings
 }
 
 // Tab is one tab of a session. The tab command takes its ID.
@@ -90,10 +93,14 @@ type Event struct {
 type Control struct {
 	// NextFrame asks for one frame: the newest, as soon as it differs from the last one sent.
 	// A viewer sets its own pace by when it asks, and the browser draws none while nobody asks.
-	NextFrame bool    `json:"nextFrame,omitempty"`
-	Inspect   *bool   `json:"inspect,omitempty"`   // starts or stops Elements updates
-	Highlight *string `json:"highlight,omitempty"` // an Element.Selector; empty for none
-	Input     *Input  `json:"input,omitempty"`
+	NextFrame bool `json:"nextFrame,omitempty"`
+	// FrameWidth is how many pixels wide the viewer shows frames, which may then be scaled down to that.
+	FrameWidth int     `json:"frameWidth,omitempty"`
+	Inspect    *bool   `json:"inspect,omitempty"`   // starts or stops Elements updates
+	Highlight  *string `json:"highlight,omitempty"` // an Element.Selector; empty for none
+	Input      *Input  `json:"input,omitempty"`
+	Record     *bool   `json:"record,omitempty"`
+	Wish       *Wish   `json:"wish,omitempty"`
 }
 
 // InputType says what a person did in the preview.

@@ -58,6 +58,16 @@ func (p *Page) SetDriver(person bool) {
 // Dialog is the open dialog, or nil.
 func (p *Page) Dialog() *live.Dialog { return locked(p, func() *live.Dialog { return p.dialog }) }
 
+// AwaitDialog waits for a dialog as an action does for its element, since a page may first ask its server.
+func (p *Page) AwaitDialog(ctx context.Context) {
+	_ = p.retry(ctx, ActionTimeout, func(context.Context) error {
+		if err := locked(p, p.obstacle); err != nil {
+			return err
+		}
+		return &notYetError{}
+	})
+}
+
 // AnswerDialog accepts or dismisses the open dialog, and lets the page act on the answer.
 func (p *Page) AnswerDialog(ctx context.Context, accept bool, text string) error {
 	dialog := p.Dialog()

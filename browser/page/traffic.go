@@ -24,6 +24,7 @@ type flight struct {
 	frame    proto.PageFrameID
 	loader   proto.NetworkLoaderID
 	target   *devtools.Target
+	began    time.Time
 	lastData time.Time // zero until the response begins
 }
 
@@ -113,6 +114,7 @@ func (p *Page) watchTraffic(target *devtools.Target) {
 	})
 	devtools.On(target, func(e responseReceived) {
 		log.responseReceived(target, e)
+		p.noteChallenge(e)
 		p.onTraffic(func() {
 			if open := p.traffic.open[e.RequestID]; e.Response.MIMEType == "text/event-stream" {
 				delete(p.traffic.open, e.RequestID)
@@ -143,9 +145,12 @@ func (p *Page) beginFlight(target *devtools.Target, e requestSent) {
 		return
 	}
 	p.traffic.last = time.Now()
-	p.traffic.open[e.RequestID] = &flight{url: e.Request.URL, frame: e.FrameID, loader: e.LoaderID, target: target}
+	p.traffic.open[e.RequestID] = &flight{url: e.Request.URL, began: time.Now(), frame: e.FrameID, loader: e.LoaderID, target: target}
 	if f := p.frames[e.FrameID]; f != nil && e.Type == "Document" && e.LoaderID != f.loader {
 		f.request, f.requested = e.RequestID, time.Time{}
+		if f == p.main {
+			p.challenge = nil
+		}
 	}
 }
 

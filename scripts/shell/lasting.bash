@@ -10,6 +10,7 @@ unset HISTFILE OLDPWD
 HISTCONTROL=ignoreboth
 PS1='\[\e[35m\]\W \$\[\e[0m\] '
 set -o emacs +H
+bind '"\C-x\C-l": redraw-current-line'
 shopt -s extglob
 trap 'echo "The shell has ended. Press a key for a new one."' EXIT
 
@@ -82,6 +83,7 @@ __reel_forget() {
 
 # Tells the user's variables from those that bash and Reel keep for themselves.
 __reel_carried() {
+  case ${__reel__lent-} in *" $1 "*) return 1 ;; esac
   case $1 in
     __reel__* | _ | BASH | BASH_* | BASHOPTS | BASHPID | COLUMNS | COMP_* | DIRSTACK | EPOCHREALTIME | EPOCHSECONDS | \
       EUID | FUNCNAME | GROUPS | HISTCMD | HISTSIZE | IFS | LINENO | LINES | OLDPWD | PIPESTATUS | PPID | \

@@ -52,7 +52,7 @@ function diversion(): string {
 }
 
 // Masks add and drop punctuation and change case, so only letters and digits are compared.
-const essence = (value: string) => value.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+export const essence = (value: string) => value.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
 
 function holds(value: string, text: string, before: string): boolean {
   // An emptied mask shows its blanks, or zero.

@@ -63,8 +63,13 @@ export function fieldValue(element: Element): string {
   return "value" in field ? String(field.value) : shownText(field);
 }
 
+/** The input events that stand for a choice made through us, which the recorder tells from a page's own. */
+export const announced = new WeakSet<Event>();
+
 function announce(element: Element): void {
-  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  const input = new Event("input", { bubbles: true, composed: true });
+  announced.add(input);
+  element.dispatchEvent(input);
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
 

@@ -26,15 +26,16 @@ function means(steps: Step[], element: Element): boolean {
   return found.length === 1 && found[0] === element;
 }
 
+const needsQuotes = (text: string) => /^["']|>>|[=(,]["']/.test(text);
+
 /** A step that finds by words: all of them if they last, and else the part that does. */
 function worded(kind: Step["kind"], text: string, role?: string): Step[] {
   const whole = comparable(text);
   const part = lastingPart(whole);
   if (!part) return [];
   if (role) return [{ kind, value: role, name: part }];
-  const needsQuotes = /^["']|>>|[=(,]["']/.test(part);
-  if (needsQuotes && part !== whole) return [];
-  return [{ kind, value: part, exact: needsQuotes || (part === whole && (kind === "text" || kind === "has")) }];
+  if (needsQuotes(part) && part !== whole) return [];
+  return [{ kind, value: part, exact: needsQuotes(part) || (part === whole && (kind === "text" || kind === "has")) }];
 }
 
 /** The role that a selector can spell, if element has one that tells anything. */
@@ -55,15 +56,23 @@ function roleAndName(element: Element): Step[] {
   return role && !element.matches("input[type=file]") ? worded("role", nameOf(element), role) : [];
 }
 
+/** Later lines are often a menu or details, which do not always show. */
+function byFirstLine(text: string): Step[] {
+  const [first = "", ...more] = text.trim().split("\n");
+  return worded("text", first).map((step) =>
+    more.length && !needsQuotes(step.value) ? { ...step, exact: false } : step,
+  );
+}
+
 /** The ways in which a person would name element, best first. */
 function names(element: Element): Step[] {
-  const holdsInput = isEditable(element) || element.matches("select,iframe,frame,html,body");
+  const holdsInput = isEditable(element) || element.matches("select,iframe,frame");
   const attributes = ["placeholder", "alt", "title"] as const;
   return [
     ...testId(element),
     ...roleAndName(element),
     ...worded("label", labelTextOf(element)),
-    ...(holdsInput ? [] : worded("text", shownText(element))),
+    ...(holdsInput ? [] : byFirstLine(shownText(element))),
     ...attributes.flatMap((name) => worded(name, element.getAttribute(name) ?? "")),
   ];
 }
@@ -167,16 +176,17 @@ function* scoped(steps: Step[], element: Element): Generator<Step[]> {
 }
 
 function* candidates(element: Element): Generator<Step[]> {
+  if (element === document.body) yield [css("body")];
   const named = names(element);
   for (const step of named) yield [step];
   yield* scoped(named.slice(0, 2), element);
   const marked = marks(element);
   for (const step of marked) yield [step];
-  if (!isEditable(element) && element !== document.body) yield* containerNames(element, element);
+  if (!isEditable(element)) yield* containerNames(element, element);
   const sorted = sorts(element);
   const inRow = element.parentElement?.closest("tr,li,article,[role=row],[role=listitem]");
   // Being the only one of its sort says little, unless the sort is rare.
-  const telling = sorted.filter(({ kind, value }) => kind === "css" && /[.[]|^(canvas|i?frame|body|html)$/.test(value));
+  const telling = sorted.filter(({ kind, value }) => kind === "css" && /[.[]|^(canvas|i?frame)$/.test(value));
   if (!inRow) for (const step of telling) yield [step];
   yield* scoped([...marked.slice(0, 1), ...sorted], element);
   for (const step of sorted) yield [step];

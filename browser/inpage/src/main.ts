@@ -12,17 +12,20 @@ import { elementOf, idOf, noteAction } from "./nodes";
 import { InFrame, Missing, NotYet } from "./outcome";
 import { isPassword, keyboardTarget, passwords } from "./passwords";
 import * as pointer from "./pointer";
+import { record, stopRecording } from "./record/record";
 import { roleOf } from "./roles";
 import { scrollBy } from "./scroll";
 import { forgetSheets } from "./sheets";
 import { type SnapshotOptions, snapshot } from "./snapshot";
 import { clearStorage, exportOrigin, importOrigin, readStorage, writeStorage } from "./storage";
 import { dragState, fileInput, muteClick, offerClip, takenClip, watchDrag } from "./transfer";
+import { awaitCopy, chooser, cursorAt, openPicker } from "./unseen";
 
 export { suspects } from "./closed";
 export { adoptClosedRoot, adoptFrame } from "./dom";
 export { elementOf } from "./nodes";
 export { adoptListener } from "./snapshot";
+export { adoptChooser } from "./unseen";
 
 function actOn(query: Query): Element {
   const element = locate(query, true);
@@ -45,6 +48,10 @@ const operations = {
   title: () => document.title,
   passwords,
   keyboardTarget,
+  cursorAt,
+  openPicker,
+  chooser,
+  awaitCopy,
   readStorage,
   writeStorage,
   clearStorage,
@@ -61,6 +68,8 @@ const operations = {
   frameOf: locateFrame,
   lasting: (query: Query) => lastingSteps(locate(query)),
   lastingOfFrame,
+  record,
+  stopRecording,
   link: (query: Query) => pointer.linkOf(actOn(query)),
   count: (query: Query) => locateAll(query).length,
   text: (query: Query) => shownText(locate(query)),

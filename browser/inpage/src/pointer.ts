@@ -54,13 +54,30 @@ function pointsOn(element: Element): Point[] {
   return boxesOf(element).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-    const tried = element instanceof SVGGeometryElement ? [...spots, ...grid] : spots;
+    const tried = element instanceof SVGGeometryElement || isBackdrop(element) ? [...spots, ...grid] : spots;
     return width < 1 || height < 1 ? [] : tried.map(([x, y]) => ({ x: left + width * x, y: top + height * y }));
   });
 }
 
+/** Whether element is the page itself, or a sheet over all of it. A press on it means the room beside its content. */
+export function isBackdrop(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  const covers = width > innerWidth * 0.95 && height > innerHeight * 0.95;
+  if (element === document.body) return !document.body.isContentEditable;
+  return covers && getComputedStyle(element).position === "fixed";
+}
+
 /** A point on element, preferring one where the press does not land on a control of its own inside it. */
 function openPoint(element: Element): Point | undefined {
+  const isBare = ({ x, y }: Point) => {
+    const hit = elementAt(x, y);
+    if (element !== document.body) return hit === element;
+    return (
+      isInside(hit, element) && !closest(hit, (at) => isPressable(at) || at.matches("input,select,textarea,iframe"))
+    );
+  };
+  const bare = isBackdrop(element) && pointsOn(element).find(isBare);
+  if (bare) return bare;
   let second: Point | undefined;
   const actsItself = isPressable(element) || element.hasAttribute("onclick");
   for (const point of pointsOn(element)) {

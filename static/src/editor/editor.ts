@@ -6,6 +6,8 @@ import { Code, type Cut } from "./code";
 import { Documents } from "./documents";
 import { promptName } from "./files";
 import { startLibrary } from "./library";
+import { Recording } from "./record";
+import { askVariables } from "./variables";
 
 /** Mirrors runState in ui/runner.go. */
 export interface RunState {
@@ -30,6 +32,7 @@ export class Editor {
 
   constructor() {
     this.code.listen(() => this.draw());
+    new Recording(this.code, this.documents);
     onClick(button("new-script"), async () => {
       await this.documents.create();
       this.code.moveCursor(this.code.text.length);
@@ -66,7 +69,8 @@ export class Editor {
   private async run(selection?: Cut): Promise<void> {
     const { name } = this.documents;
     await this.documents.save();
-    await request("POST", "run", { name, selection });
+    const variables = await askVariables(selection ?? { selected: this.code.text });
+    if (variables) await request("POST", "run", { name, variables, selection });
   }
 
   private beginRename(): void {

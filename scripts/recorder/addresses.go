@@ -1,0 +1,82 @@
+package recorder
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"reel/browser/live"
+)
+
+// addressPattern matches an address in any later run, whatever ids the server hands out then. It is as short as it
+// can be while it still tells the address from the one before.
+func addressPattern(address, before string) string {
+	if brief := briefPattern(address); brief != briefPattern(before) {
+		return brief
+	}
+	place, rest := splitAddress(address)
+	return tidy(starred(place, false) + starred(rest, false))
+}
+
+// tabPattern tells a tab from the others by its address.
+func tabPattern(address string, others []string) string {
+	alike := slices.IndexFunc(others, func(other string) bool { return briefPattern(other) == briefPattern(address) })
+	if alike >= 0 {
+		return addressPattern(address, others[alike])
+	}
+	return briefPattern(address)
+}
+
+// briefPattern has the path, and the route of an application that keeps it after the #.
+func briefPattern(address string) string {
+	place, rest := splitAddress(address)
+	pattern := starred(place, true)
+	if query, route, _ := strings.Cut(rest, "#"); strings.HasPrefix(route, "/") || strings.HasPrefix(route, "!") {
+		if query != "" {
+			pattern += "*"
+		}
+		route, _, _ = strings.Cut(route, "?")
+		pattern, rest = pattern+"#"+starred(route, true), rest[len(query)+1+len(route):]
+	}
+	if rest != "" {
+		pattern += "*"
+	}
+	return tidy(pattern)
+}
+
+// splitAddress cuts an address after its path. A star stands for the host, unless that is all there is.
+func splitAddress(address string) (place, rest string) {
+	place = address
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		place, rest = address[:end], address[end:]
+	}
+	scheme, afterScheme, _ := strings.Cut(place, "://")
+	if _, path, _ := strings.Cut(afterScheme, "/"); path != "" {
+		return "*/" + path, rest
+	}
+	if _, host, hasLogin := strings.Cut(afterScheme, "@"); hasLogin {
+		return scheme + "://*" + host, rest
+	}
+	return place, rest
+}
+
+// starred puts a star for each part that a server or a clock made up. Small numbers may be either.
+func starred(text string, smallNumbers bool) string {
+	generated := regexp.MustCompile(`(?i)^[\da-f-]{7,}$|\d{5,}|^[\w-]{20,}$|\d{4}-\d\d-\d\d`)
+	return regexp.MustCompile(`[^/?&=#;]+`).ReplaceAllStringFunc(text, func(part string) string {
+		plain, err := url.PathUnescape(part)
+		if err != nil {
+			plain = part
+		}
+		isHost := strings.Contains(text, "://"+part)
+		isNumber := strings.Trim(plain, "0123456789") == ""
+		isGenerated := strings.ContainsAny(plain, "0123456789") && generated.MatchString(plain)
+		if strings.Contains(part, live.PasswordMark) || !isHost && (isGenerated || isNumber && smallNumbers) {
+			return "*"
+		}
+		return part
+	})
+}
+
+func tidy(pattern string) string { return regexp.MustCompile(`\*+`).ReplaceAllString(pattern, "*") }

@@ -23,10 +23,25 @@ const (
 // engine is the workbench's line to the daemon.
 type engine struct {
 	namespace string
+	session   string // empty for the workbench's own
+}
+
+func (e engine) on(session string) engine { return engine{e.namespace, session} }
+
+// state looks at the session once.
+func (e engine) state(ctx context.Context) (*live.State, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	watcher, err := e.client().Watch(ctx, cmp.Or(e.session, home.Workbench))
+	var update live.Update
+	for err == nil && update.State == nil {
+		update, err = watcher.Next()
+	}
+	return update.State, err
 }
 
 func (e engine) client(env ...string) client.Client {
-	return client.Client{Namespace: e.namespace, Env: append(env, "AGENT_BROWSER_SESSION="+home.Workbench, "REEL_SOURCE=workbench")}
+	return client.Client{Namespace: e.namespace, Env: append(env, "AGENT_BROWSER_SESSION="+cmp.Or(e.session, home.Workbench), "REEL_SOURCE=workbench")}
 }
 
 // run runs a command for the user, and returns what it printed.

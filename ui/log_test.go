@@ -38,9 +38,9 @@ func TestDebugLog(t *testing.T) {
 	s.load()
 	s.equals(s.log, before)
 
-	s.press("Debug log")
+	s.press("Show or hide the panel")
 	s.equals(s.eval("log.offsetHeight < 40"), "true")
-	s.press("Debug log")
+	s.press("Show or hide the panel")
 	s.drag(s.find("separator", "Resize the log"), 0, -150)
 	s.equals(s.eval(`document.querySelector(".xterm-rows").children.length > 14`), "true")
 	s.typeInLog("stty size")

@@ -13,6 +13,7 @@ type viewUpdate struct {
 	State    *live.State    `json:"state,omitempty"`
 	Frame    *live.Frame    `json:"frame,omitempty"` // followed by its picture
 	Elements *live.Elements `json:"elements,omitempty"`
+	Aside    *live.Aside    `json:"aside,omitempty"`
 	Attached bool           `json:"attached,omitempty"`
 	Trouble  *string        `json:"trouble,omitempty"`
 }
@@ -36,6 +37,8 @@ func (w *workbench) serveView(ctx context.Context, page *socket) {
 		update: func(update live.Update) {
 			if update.Frame != nil {
 				page.send(viewUpdate{Frame: update.Frame}, update.Frame.JPEG)
+			} else if update.Aside != nil {
+				page.send(viewUpdate{Aside: update.Aside}, nil)
 			} else if update.State != nil || update.Elements != nil {
 				page.send(viewUpdate{State: update.State, Elements: update.Elements}, nil)
 			}

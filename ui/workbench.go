@@ -29,13 +29,14 @@ type workbench struct {
 	shop       *demo.Shop
 	reference  string
 	secrets    secret.Set
+	refUses refUses
 	failures   failures
 	session    latest[live.State]
 	firstStart atomic.Bool // until a page has shown the demo shop
 }
 
 func openWorkbench(ctx context.Context, options Options) (w *workbench, err error) {
-	w = &workbench{engine: engine{options.Namespace}, reference: options.Reference}
+	w = &workbench{engine: engine{namespace: options.Namespace}, reference: options.Reference}
 	w.log = debuglog.New(&w.secrets)
 	if _, err := home.Make(""); err != nil {
 		return nil, err
@@ -111,6 +112,7 @@ func (w *workbench) takeIn(update live.Update) {
 	case update.Event != nil:
 		w.log.Event(*update.Event)
 		w.failures.noteCommand(*update.Event)
+		w.refUses.note(*update.Event)
 	default:
 		w.log.Learn(update.Secrets)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"reel/browser/home"
 	"reel/browser/page"
 	"reel/browser/secret"
 	"reel/browser/session"
@@ -30,6 +31,9 @@ type Call struct {
 	// Open returns the call's session, starting it with the call's settings if need be.
 	Open func(ctx context.Context) (*session.Session, error)
 
+	// Meanings is for the last event: the lasting selector of each ref that the command used.
+	Meanings map[string]string
+
 	warnings []string
 	revealed bool
 }
@@ -48,6 +52,9 @@ func (c *Call) Getenv(name string) string {
 	}
 	return ""
 }
+
+// IsPerson reports a command that somebody gave with the workbench's controls.
+func (c *Call) IsPerson() bool { return c.Getenv("REEL_SOURCE") == home.Workbench }
 
 // Path makes a path of the caller's absolute. An empty one stays empty.
 func (c *Call) Path(path string) string {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"reel/browser/chromium"
 	"reel/browser/home"
 	"reel/browser/session"
 )
@@ -31,9 +32,10 @@ func (c *Call) SessionOptions() (session.Options, error) {
 	if s.AutoConnect {
 		options.Endpoint = cmp.Or(s.Endpoint, session.AutoConnect)
 	}
+	options.WindowByDefault = s.Session == home.Workbench && session.PrefersWindow() && chromium.HasDisplay(c.Getenv)
 	if s.IdleTimeout != nil {
 		options.IdleTimeout = time.Duration(*s.IdleTimeout)
-	} else if !s.Headed && !options.IsAttached() {
+	} else if !s.Headed && !options.WindowByDefault && !options.IsAttached() {
 		options.IdleTimeout = time.Hour
 	}
 	for _, dir := range options.Extensions {

@@ -37,6 +37,8 @@ func saveDownload(ctx context.Context, c *call, path string) (result, error) {
 		}
 		if err = move(saved, to); err != nil {
 			err = errors.Join(err, errors.New("the file is at "+saved))
+		} else {
+			c.Session.DownloadMoved(saved, to)
 		}
 		saved = to
 	}

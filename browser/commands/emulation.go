@@ -60,7 +60,7 @@ func emulationCommands() []*command.Command {
 	credentials.Details = "They go only to the current page's origin and to those that `open` names."
 	return []*command.Command{
 		action("set viewport", "emulate", "Set the size of the tabs", setViewport),
-		command.Define(about("set device", "Pass for a phone or tablet, such as \"iPhone 15\" or \"Pixel 9\""), setDevice),
+		command.Define(about("set device", "Pass for a phone or tablet, such as \"iPhone 15\" or \"Pixel 9\"; \"Desktop\" ends that"), setDevice),
 		command.Define(about("set geo", "Set the position that pages may read", "set geolocation"), setGeo),
 		command.Define(about("set offline", "Cut the network off, or bring it back"), func(ctx context.Context, c *call, args offlineArgs) (result, error) {
 			offline := args.State == "on" || args.State == "true"
@@ -70,6 +70,9 @@ func emulationCommands() []*command.Command {
 			return overridden(ctx, c, fields{"set": true}, devtools.Raw{Method: "Network.setExtraHTTPHeaders", Params: devtools.Params{"headers": args.Headers}})
 		}),
 		command.Define(credentials, func(ctx context.Context, c *call, args credentialsArgs) (result, error) {
+			if c.IsPerson() {
+				return command.Done(fields{"set": true}), c.Session.SetLoginAt(ctx, page.OriginOf(c.Page.URL()), session.Login(args))
+			}
 			return command.Done(fields{"set": true}), errors.Join(c.Session.Trust(ctx, page.OriginOf(c.Page.URL()), nil), c.Session.SetLogin(ctx, session.Login(args)))
 		}),
 		command.Define(about("set media", "Set the colour scheme and motion that pages are told to prefer"), setMedia),
@@ -105,17 +108,25 @@ func setViewport(ctx context.Context, c *call, args viewportArgs) (result, error
 	if min(args.Width, args.Height) < 1 || args.Scale <= 0 || float64(max(args.Width, args.Height))*args.Scale > longestSide {
 		return result{}, fmt.Errorf("each side, times the scale, must be from 1 to %d", longestSide)
 	}
+	defer c.Session.NameDevice("")
 	return overridden(ctx, c, sizeFields(args.Width, args.Height, args.Scale, false),
 		session.Viewport(args.Width, args.Height, args.Scale, false), proto.EmulationSetTouchEmulationEnabled{})
 }
 
 func setDevice(ctx context.Context, c *call, args deviceArgs) (result, error) {
+	if strings.EqualFold(args.Name, "Desktop") {
+		if err := c.Session.Override(ctx, proto.EmulationSetUserAgentOverride{UserAgent: c.Session.Options.UserAgent}); err != nil {
+			return result{}, err
+		}
+		return setViewport(ctx, c, viewportArgs{session.DefaultWidth, session.DefaultHeight, 1})
+	}
 	device, err := emulate.FindDevice(args.Name)
 	if err != nil {
 		return result{}, err
 	}
 	data := sizeFields(device.Width, device.Height, device.Scale, true)
 	data["device"] = args.Name
+	defer c.Session.NameDevice(device.Name)
 	return overridden(ctx, c, data, session.Viewport(device.Width, device.Height, device.Scale, true),
 		proto.EmulationSetUserAgentOverride{UserAgent: device.UserAgent}, proto.EmulationSetTouchEmulationEnabled{Enabled: true, MaxTouchPoints: new(5)})
 }

@@ -55,14 +55,7 @@ func (d *daemon) report(ctx context.Context, c *command.Call, line *command.Line
 }
 
 func (d *daemon) event(c *command.Call, line *command.Line, id uint64, start time.Time, unparsed bool, outcome *command.Outcome) live.Event {
-	show := func(text string) string {
-		// Masking comes before the last cut, which could otherwise leave half a secret.
-		text = d.sessions.Secrets.Mask(text[:min(len(text), 4*longestEventText)])
-		if len(text) > longestEventText {
-			text = strings.ToValidUTF8(text[:longestEventText], "") + "…"
-		}
-		return text
-	}
+	show := func(text string) string { return shorten(&d.sessions.Secrets, text, longestEventText) }
 	event := live.Event{ID: id, Time: start.UnixMilli(), Session: string(c.Settings.Session), Source: c.Getenv("REEL_SOURCE")}
 	words := c.Shown(line)
 	if unparsed { // Any word of a line that was not understood may be a password.
@@ -73,6 +66,10 @@ func (d *daemon) event(c *command.Call, line *command.Line, id uint64, start tim
 	}
 	if outcome == nil {
 		return event
+	}
+	event.Meanings = map[string]string{}
+	for ref, meaning := range c.Meanings {
+		event.Meanings[ref] = d.sessions.Secrets.Mask(meaning)
 	}
 	event.Done, event.Exit, event.Millis = true, outcome.Exit(), float64(time.Since(start).Microseconds())/1000
 	switch {

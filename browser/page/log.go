@@ -23,6 +23,7 @@ type Log struct {
 	messages []Message
 	errors   []ScriptError
 	onEnd    func(Request)
+	journal  journal
 }
 
 // Request is one request, with its response once there is one.
@@ -40,7 +41,8 @@ type Request struct {
 	Size     int           `json:"-"`
 	Took     time.Duration `json:"-"`
 
-	target *devtools.Target
+	target           *devtools.Target
+	serial, revision int // in the journal
 }
 
 // Response is the head of a response.
@@ -85,13 +87,14 @@ func (l *Log) requestSent(target *devtools.Target, e requestSent) {
 		delete(l.open, l.requests[0].ID)
 	}
 	l.requests, l.open[request.ID] = keep(l.requests, request), request
+	l.journal.addRequest(request)
 }
 
 func (l *Log) responseReceived(target *devtools.Target, e responseReceived) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if request := l.open[e.RequestID]; request != nil {
-		request.Response, request.target = e.Response, target
+		request.Response, request.target, request.revision = e.Response, target, l.journal.advance()
 	}
 }
 
@@ -104,7 +107,7 @@ func (l *Log) requestEnded(target *devtools.Target, id proto.NetworkRequestID, s
 	}
 	delete(l.open, id)
 	request.Size, request.Failure, request.target = int(size), failure, target
-	request.Took = time.Since(time.UnixMilli(request.Timestamp))
+	request.Took, request.revision = time.Since(time.UnixMilli(request.Timestamp)), l.journal.advance()
 	if l.onEnd != nil {
 		l.onEnd(*request)
 	}

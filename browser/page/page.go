@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -43,6 +44,9 @@ type Page struct {
 	changed signal.Change
 	cast    screencast
 
+	attendance attendance
+	forwarded  atomic.Pointer[devtools.Reply] // a person's last input
+
 	mu       sync.Mutex
 	frames   map[proto.PageFrameID]*frame
 	baseline Baseline
@@ -61,6 +65,8 @@ type Page struct {
 	ties     int              // counts actions and uses of refs, which bind a command to this tab
 	commits  int              // navigations of any frame, since a history entry may belong to a child
 	marked   *devtools.Target // where the inspector's highlight shows
+
+	challenge *live.Challenge
 }
 
 // Attach takes charge of a tab that waits for its debugger, and lets it run.

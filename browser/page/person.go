@@ -26,6 +26,7 @@ func (p *Page) Forward(ctx context.Context, in live.Input) {
 	}
 	if request := requestFor(in); request != nil {
 		reply := p.target.Start(request)
+		p.forwarded.Store(reply)
 		if in.Type == live.KeyDown && !leavesField || in.Type == live.Insert {
 			p.mu.Lock()
 			p.unread, p.lastKey = true, reply

@@ -14,6 +14,9 @@ import (
 // Upload gives files, or one folder, to the file input that an element is or stands for. Any other element is
 // clicked, and the chooser that it opens is answered.
 func (p *Page) Upload(ctx context.Context, sel selector.Selector, paths []string, folder bool) error {
+	if answered, err := p.answerChooser(ctx, sel, paths); answered {
+		return err
+	}
 	var input handle
 	err := p.onElement(ctx, sel, ActionTimeout, func(ctx context.Context, d *document, query selector.Selector) error {
 		input.doc = d
@@ -39,6 +42,7 @@ func (p *Page) Upload(ctx context.Context, sel selector.Selector, paths []string
 
 // openChooser clicks an element, and returns the input whose file chooser that opens.
 func (p *Page) openChooser(ctx context.Context, target *devtools.Target, sel selector.Selector, files int) (proto.DOMBackendNodeID, error) {
+	p.stopAttending()
 	opened := make(chan proto.PageFileChooserOpened, 1)
 	devtools.On(target, func(e proto.PageFileChooserOpened) {
 		select {

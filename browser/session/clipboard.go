@@ -62,6 +62,22 @@ func (s *Session) UseClipboard(ctx context.Context, replaces bool, work func(hel
 	return own.clip, err
 }
 
+// TakeCopy reads what a person has just copied in one of the session's pages.
+func (s *Session) TakeCopy(ctx context.Context) (held page.Clip, err error) {
+	board := &s.browser.clipboard
+	board.turn.Lock()
+	defer board.turn.Unlock()
+	err = s.withHelper(ctx, func(helper *page.Page) (err error) {
+		if held, err = helper.ReadClipboard(ctx); err == nil {
+			s.acted()
+			board.attribute(held, s)
+			*Keep[ownClip](s) = ownClip{clip: held}
+		}
+		return err
+	})
+	return held, err
+}
+
 // attribute gives contents that have appeared since the last use to the one session that can have put them there.
 func (c *clipboard) attribute(held page.Clip, user *Session) {
 	var actors []*Session

@@ -16,6 +16,7 @@ import (
 
 	"reel/browser/devtools"
 	"reel/browser/home"
+	"reel/browser/live"
 	"reel/browser/page"
 )
 
@@ -32,10 +33,13 @@ type download struct {
 
 // downloads are a session's. The session's lock guards them.
 type downloads struct {
-	taken  sync.Once
-	action int
-	list   []*download
+	taken   sync.Once
+	action  int
+	list    []*download
+	history []*download // for viewers, who see those of earlier actions too
 }
+
+const listedDownloads = 100
 
 func (s *Session) downloadDir() string { return cmp.Or(s.Options.DownloadDir, home.Path("downloads")) }
 
@@ -59,7 +63,9 @@ func (b *browser) watchDownloads() {
 	devtools.On(b.root, func(e proto.BrowserDownloadWillBegin) {
 		eachSession(func(s *Session) {
 			if slices.ContainsFunc(s.tabs, func(tab *Tab) bool { return tab.Page.HasFrame(e.FrameID) }) {
-				s.downloads.list = append(s.downloads.list, &download{guid: e.GUID, name: e.SuggestedFilename, action: s.downloads.action})
+				file, history := &download{guid: e.GUID, name: e.SuggestedFilename, action: s.downloads.action}, s.downloads.history
+				s.downloads.list = append(s.downloads.list, file)
+				s.downloads.history = append(history[max(0, len(history)-listedDownloads+1):], file)
 			}
 		})
 	})
@@ -94,6 +100,31 @@ func freePath(dir, name string) string {
 		}
 		path = filepath.Join(dir, fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(name, extension), n, extension))
 	}
+}
+
+// Downloads lists the session's latest downloads, oldest first.
+func (s *Session) Downloads() (all []live.Download) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, file := range s.downloads.history {
+		shown := live.Download{ID: file.guid, Name: file.name, Bytes: int64(file.received), Path: file.path}
+		if file.err != nil {
+			shown.Path, shown.Problem = "", file.err.Error()
+		}
+		all = append(all, shown)
+	}
+	return all
+}
+
+// DownloadMoved tells where a command has put a download.
+func (s *Session) DownloadMoved(from, to string) {
+	s.update(func() {
+		for _, file := range s.downloads.history {
+			if file.path == from {
+				file.path = to
+			}
+		}
+	})
 }
 
 // BeginAction marks the start of a command that could cause a download.

@@ -32,6 +32,7 @@ type network struct {
 	// trusted are the origins that commands have opened, each with its own headers. Only they get the login.
 	trusted map[string]map[string]string
 	login   *Login
+	typed   map[string]*Login             // by origin: what a person has answered to its challenge
 	refused map[proto.FetchRequestID]bool // challenges answered once; a second means a wrong password
 }
 
@@ -48,7 +49,7 @@ func (s *Session) changeNetwork(ctx context.Context, change func(*network)) erro
 	needs := func() (intercepts, routes bool) {
 		n := &s.network
 		hasHeaders := slices.ContainsFunc(slices.Collect(maps.Values(n.trusted)), func(headers map[string]string) bool { return len(headers) > 0 })
-		return len(n.routes) > 0 || hasHeaders || n.login != nil || s.Options.Proxy.User != "", len(n.routes) > 0
+		return len(n.routes) > 0 || hasHeaders || n.login != nil || len(n.typed) > 0 || s.Options.Proxy.User != "", len(n.routes) > 0
 	}
 	s.mu.Lock()
 	intercepted, routed := needs()
@@ -101,7 +102,18 @@ func (s *Session) Trust(ctx context.Context, origin string, headers map[string]s
 // SetLogin sets the name and password for HTTP authentication.
 func (s *Session) SetLogin(ctx context.Context, login Login) error {
 	s.manager.Secrets.Add(login.Password, login.basic())
-	return s.changeNetwork(ctx, func(n *network) { n.login = &login })
+	return s.changeNetwork(ctx, func(n *network) { n.login, n.typed = &login, nil })
+}
+
+// SetLoginAt sets them for one origin, so that they do not follow a person to the next address that they open.
+func (s *Session) SetLoginAt(ctx context.Context, origin string, login Login) error {
+	s.manager.Secrets.Add(login.Password, login.basic())
+	return s.changeNetwork(ctx, func(n *network) {
+		if n.typed == nil {
+			n.typed = map[string]*Login{}
+		}
+		n.typed[origin] = &login
+	})
 }
 
 func (l Login) basic() string {
@@ -140,7 +152,7 @@ func (n *network) answer(e pausedRequest) proto.Request {
 		return n.routes[i].fulfil(e)
 	}
 	extra, trusted := n.trusted[page.OriginOf(e.Request.URL)]
-	if len(extra) == 0 && (!trusted || n.login == nil) {
+	if len(extra) == 0 && (!trusted || n.login == nil || n.typed[page.OriginOf(e.Request.URL)] != nil) {
 		return proto.FetchContinueRequest{RequestID: e.RequestID}
 	}
 	headers := http.Header{}
@@ -184,6 +196,8 @@ func (n *network) authorize(e proto.FetchAuthRequired, proxy Login) *proto.Fetch
 	login := n.login
 	if e.AuthChallenge.Source == proto.FetchAuthChallengeSourceProxy {
 		login = &proxy
+	} else if typed := n.typed[page.OriginOf(e.Request.URL)]; typed != nil {
+		login = typed
 	} else if _, trusted := n.trusted[page.OriginOf(e.Request.URL)]; !trusted {
 		login = nil
 	}

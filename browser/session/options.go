@@ -34,8 +34,9 @@ type Options struct {
 	Restore   string `flag:"--restore"`
 	NeverSave bool   `flag:"--restore-save"`
 
-	IdleTimeout time.Duration // 0 for never
-	Env         []string      // the browser's environment
+	WindowByDefault bool          // Headed for a new session, but no reason to restart a running one
+	IdleTimeout     time.Duration // 0 for never
+	Env             []string      // the browser's environment
 }
 
 // Differs names a setting that wanted has and o lacks, or is empty.

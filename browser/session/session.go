@@ -42,6 +42,7 @@ type Session struct {
 	tabCount    int
 	helpers     map[proto.TargetTargetID]*page.Page
 	overrides   []override
+	device      string
 	logins      logins
 	scripts     []*initScript
 	scriptCount int
@@ -53,6 +54,7 @@ type Session struct {
 }
 
 func newSession(m *Manager, name string, options Options) *Session {
+	options.Headed = options.Headed || options.WindowByDefault
 	s := &Session{
 		Name: name, Options: options, manager: m, helpers: map[proto.TargetTargetID]*page.Page{},
 		started: make(chan struct{}), gone: make(chan struct{}), turn: make(chan struct{}, 1),

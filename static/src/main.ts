@@ -1,6 +1,7 @@
 import { BrowserView } from "./browser/view";
 import { Editor, type RunState } from "./editor/editor";
 import { attempt, toast } from "./notices";
+import { startPanels } from "./panels/tabs";
 import { Channel } from "./server";
 import { startSplit } from "./splits";
 import { DebugLog, type TerminalMessage } from "./terminal";
@@ -18,6 +19,7 @@ for (const pane of ["sidebar", "scripts", "editor", "log"]) startSplit(pane);
 const desk = new Channel<DeskUpdate, TerminalMessage>();
 const log = new DebugLog(desk.send);
 const editor = new Editor();
+startPanels();
 startTheme(() => log.applyTheme());
 new BrowserView().start();
 

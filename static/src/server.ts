@@ -11,15 +11,20 @@ export class Refusal extends Error {
 }
 
 export async function request<T = unknown>(method: string, path: string, body?: unknown): Promise<T> {
+  return (await exchange(method, path, JSON.stringify(body))).json();
+}
+
+/** A request whose body or answer is not JSON. */
+export async function exchange(method: string, path: string, body?: BodyInit): Promise<Response> {
   const response = await fetch(`/api/${path}`, {
     method,
     headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
-    body: JSON.stringify(body),
+    body,
   }).catch(() => {
     throw new Error("The workbench server does not answer.");
   });
   if (!response.ok) throw new Refusal(response.status, await response.text());
-  return response.json();
+  return response;
 }
 
 export function openSocket(path: string): WebSocket {

@@ -40,8 +40,6 @@ export class DebugLog {
     fit.fit();
 
     button("log-clear").addEventListener("click", () => send({ clear: true }));
-    button("log-toggle").addEventListener("click", () => this.setCollapsed(!host.hidden));
-    this.setCollapsed(localStorage.getItem("log-collapsed") === "true");
   }
 
   /** The server sends no more until this is drawn, so a flood cannot bury the page. */
@@ -76,13 +74,6 @@ export class DebugLog {
       selectionBackground: colour("surface1"),
       brightBlack: colour("muted"),
     };
-  }
-
-  private setCollapsed(collapsed: boolean): void {
-    element("terminal").hidden = collapsed;
-    element("log").classList.toggle("collapsed", collapsed);
-    button("log-toggle").ariaExpanded = String(!collapsed);
-    localStorage.setItem("log-collapsed", String(collapsed));
   }
 
   private isForShell(event: KeyboardEvent): boolean {

@@ -63,6 +63,10 @@ func navigation(token string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		templ_7745c5c3_Err = sessionSwitcher().Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<button id=\"save-session\" class=\"quiet\" title=\"Save the cookies and storage of this login\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -88,6 +92,10 @@ func navigation(token string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " Kill all</button>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = iconButton("window", "Visible window", id("window")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -120,7 +128,19 @@ func preview() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<section id=\"preview\" class=\"panel\" aria-label=\"Browser\"><div class=\"bar\"><nav id=\"tabs\" aria-label=\"Browser tabs\"></nav><select id=\"pace\" aria-label=\"Preview rate\" title=\"How often the picture is renewed\"><option value=\"0\">Live</option> <option value=\"1\">Every 1 s</option> <option value=\"3\">Every 3 s</option> <option value=\"5\">Every 5 s</option> <option value=\"10\">Every 10 s</option> <option value=\"paused\">Paused</option></select></div><div id=\"stage\"><canvas id=\"picture\" role=\"img\" aria-label=\"Live preview\" hidden></canvas><textarea id=\"keys\" aria-label=\"Keyboard of the page\" aria-describedby=\"keys-hint\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"></textarea><p id=\"keys-hint\">Keys go to the page. <kbd>Shift</kbd> <kbd>Esc</kbd> leaves.</p><div id=\"placeholder\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<section id=\"preview\" class=\"panel\" aria-label=\"Browser\"><div class=\"bar\"><nav id=\"tabs\" aria-label=\"Browser tabs\"></nav>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = iconButton("plus", "New tab", id("new-tab")).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = viewportChoice().Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<select id=\"pace\" aria-label=\"Preview rate\" title=\"How often the picture is renewed\"><option value=\"0\">Live</option> <option value=\"1\">Every 1 s</option> <option value=\"3\">Every 3 s</option> <option value=\"5\">Every 5 s</option> <option value=\"10\">Every 10 s</option> <option value=\"paused\">Paused</option></select></div><div id=\"stage\"><canvas id=\"picture\" role=\"img\" aria-label=\"Live preview\" hidden></canvas><textarea id=\"keys\" aria-label=\"Keyboard of the page\" aria-describedby=\"keys-hint\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"></textarea><p id=\"keys-hint\">Keys go to the page. <kbd>Shift</kbd> <kbd>Esc</kbd> leaves.</p><div id=\"placeholder\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -128,7 +148,7 @@ func preview() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<h2 id=\"placeholder-title\"></h2><p id=\"placeholder-text\"></p><button id=\"open-demo\" class=\"primary\" hidden>Open the demo shop</button></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<h2 id=\"placeholder-title\"></h2><p id=\"placeholder-text\"></p><button id=\"open-demo\" class=\"primary\" hidden>Open the demo shop</button></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -136,7 +156,11 @@ func preview() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</div>")
+		templ_7745c5c3_Err = standIns().Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -144,7 +168,7 @@ func preview() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<template id=\"tab-template\"><div class=\"tab\"><button data-action=\"show\"></button>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<template id=\"tab-template\"><div class=\"tab\"><button data-action=\"show\"></button>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -152,7 +176,7 @@ func preview() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</div></template></section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</div></template></section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -177,7 +201,7 @@ func pageDialog() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<form id=\"page-dialog\" class=\"card\" role=\"alertdialog\" aria-labelledby=\"page-dialog-title\" aria-describedby=\"page-dialog-message\" hidden><h2 id=\"page-dialog-title\"></h2><p id=\"page-dialog-message\"></p><input id=\"page-dialog-answer\" class=\"field\" aria-label=\"Answer\" autocomplete=\"off\"><div class=\"actions\"><button id=\"page-dialog-cancel\" type=\"button\">Cancel</button> <button id=\"page-dialog-ok\" class=\"primary\">OK</button></div></form>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<form id=\"page-dialog\" class=\"card\" role=\"alertdialog\" aria-labelledby=\"page-dialog-title\" aria-describedby=\"page-dialog-message\" hidden><h2 id=\"page-dialog-title\"></h2><p id=\"page-dialog-message\"></p><input id=\"page-dialog-answer\" class=\"field\" aria-label=\"Answer\" autocomplete=\"off\"><div class=\"actions\"><button id=\"page-dialog-cancel\" type=\"button\">Cancel</button> <button id=\"page-dialog-ok\" class=\"primary\">OK</button></div></form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -202,7 +226,7 @@ func quickBar() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<fieldset id=\"quick-bar\" class=\"bar foot\" aria-label=\"Quick actions\" disabled><form id=\"type-form\" class=\"field\"><input id=\"type-text\" aria-label=\"Type text\" placeholder=\"Type text\" autocomplete=\"off\" spellcheck=\"false\"> <button>Send</button></form>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<fieldset id=\"quick-bar\" class=\"bar foot\" aria-label=\"Quick actions\" disabled><form id=\"type-form\" class=\"field\"><input id=\"type-text\" aria-label=\"Type text\" placeholder=\"Type text\" autocomplete=\"off\" spellcheck=\"false\"> <button>Send</button></form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -218,7 +242,7 @@ func quickBar() templ.Component {
 			templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 			templ_7745c5c3_Buffer := templ.GetBuffer()
 			var templ_7745c5c3_ElementScripts []templ.ComponentScript
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<button class=\"quiet square escape\" aria-label=\"Escape\" title=\"Escape\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<button class=\"quiet square escape\" aria-label=\"Escape\" title=\"Escape\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -236,7 +260,7 @@ func quickBar() templ.Component {
 			}
 			templ.ReleaseBuffer(templ_7745c5c3_Buffer)
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "></button>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "></button>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -256,7 +280,7 @@ func quickBar() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<span class=\"divider\"></span>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<span class=\"divider\"></span>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -268,7 +292,7 @@ func quickBar() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</fieldset>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</fieldset>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -293,7 +317,7 @@ func elements() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<section id=\"elements\" class=\"panel\" aria-label=\"Elements\"><div class=\"bar\"><h2 class=\"heading\">Elements <span id=\"element-count\" class=\"count\"></span></h2>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<section id=\"elements\" class=\"panel\" aria-label=\"Elements\"><div class=\"bar\"><h2 class=\"heading\">Elements <span id=\"element-count\" class=\"count\"></span></h2>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -305,7 +329,7 @@ func elements() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "</div><label class=\"field filter\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "</div><label class=\"field filter\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -313,7 +337,7 @@ func elements() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<input id=\"element-filter\" aria-label=\"Filter elements\" placeholder=\"Filter\" autocomplete=\"off\" spellcheck=\"false\"></label><p id=\"elements-empty\" class=\"empty\"></p><div id=\"element-list\" class=\"list\" role=\"listbox\" tabindex=\"0\" aria-label=\"Elements of the page\"><div id=\"element-rows\" role=\"presentation\"></div></div><template id=\"element-template\"><div class=\"element\" role=\"option\"><code></code> <span class=\"role\"></span> <span class=\"name\"></span> <span class=\"context\"></span></div></template></section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<input id=\"element-filter\" aria-label=\"Filter elements\" placeholder=\"Filter\" autocomplete=\"off\" spellcheck=\"false\"></label><p id=\"elements-empty\" class=\"empty\"></p><div id=\"element-list\" class=\"list\" role=\"listbox\" tabindex=\"0\" aria-label=\"Elements of the page\"><div id=\"element-rows\" role=\"presentation\"></div></div><template id=\"element-template\"><div class=\"element\" role=\"option\"><code></code> <span class=\"role\"></span> <span class=\"name\"></span> <span class=\"context\"></span></div></template></section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -3,6 +3,7 @@ package views
 
 // icons are stroked paths on a 16 by 16 grid.
 var icons = map[string]string{
+	"target": "M8 1.5v3M8 11.5v3M1.5 8h3M11.5 8h3M12.5 8a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0",
 	"left":     "M13 8H3M7.5 3.5 3 8l4.5 4.5",
 	"right":    "M3 8h10M8.5 3.5 13 8l-4.5 4.5",
 	"up":       "M8 13V3M3.5 7.5 8 3l4.5 4.5",
@@ -29,5 +30,7 @@ var icons = map[string]string{
 	"spark":    "M7 3.5l1.4 3.6L12 8.5 8.4 9.9 7 13.5 5.6 9.9 2 8.5l3.6-1.4zM12.5 2v3M11 3.5h3",
 	"sliders":  "M2.5 5h11M2.5 11h11M6 3v4M10 9v4",
 	"window":   "M1.5 2.5h13v11h-13zM1.5 5.5h13M3.4 4h.1M5 4h.1",
+	"sessions": "M8 2l6 3.2-6 3.2-6-3.2zM2 8.2l6 3.2 6-3.2M2 11l6 3.2 6-3.2",
+	"download": "M8 2.5v8M4.8 7.5 8 10.7l3.2-3.2M3 13.5h10",
 	"file":     "M3.5 2h6l3 3v9h-9zM6 7.5 7.5 9 6 10.5M8.7 11h1.5",
 }

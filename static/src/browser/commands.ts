@@ -3,9 +3,20 @@ import { request } from "../server";
 let queue: Promise<unknown> = Promise.resolve();
 let era = 0;
 
+export const ownSession = "workbench";
+let session = ownSession;
+
+/** The session that the screen shows, and that commands go to. */
+export const shownSession = () => session;
+
+export function turnTo(name: string): void {
+  abandonCommands();
+  session = name;
+}
+
 /** Runs a command at once, even while others wait. It gives what the command printed. */
 export function interject(...args: string[]): Promise<string> {
-  return request<string>("POST", "command", { args });
+  return request<string>("POST", "command", { session, args });
 }
 
 /**

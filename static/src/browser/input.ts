@@ -1,4 +1,5 @@
 import { byId, input } from "../dom";
+import { ownSession, shownSession } from "./commands";
 import type { Input } from "./live";
 import type { Picture } from "./picture";
 
@@ -43,6 +44,8 @@ export function forwardMouse(picture: Picture, forward: Forward): void {
     canvas.addEventListener(type, (event) => {
       event.preventDefault();
       if (type === "mousedown") focusAt(event);
+      // A mouse that only passes over somebody else's session must not change its run.
+      if (shownSession() !== ownSession && document.activeElement !== keys) return;
       forward(describe(type, event));
     });
   }

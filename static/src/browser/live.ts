@@ -1,6 +1,8 @@
 // Mirrors the messages of browser/live, which ui/viewer.go passes through.
 
-export interface State {
+import type { Aside, Surroundings, Wish } from "./aside";
+
+export interface State extends Partial<Surroundings> {
   status: "closed" | "starting" | "loading" | "ready" | "crashed";
   url: string;
   title: string;
@@ -39,6 +41,7 @@ export interface Row {
 export interface Update {
   state?: State;
   frame?: Size;
+  aside?: Aside;
   elements?: { rows: Row[] | null };
   /** A new watch has begun, which knows nothing of earlier controls. */
   attached?: true;
@@ -51,7 +54,13 @@ export interface Input {
   [field: string]: string | number | boolean;
 }
 
-export type Control = { nextFrame: true } | { inspect: boolean } | { highlight: string } | { input: Input };
+export type Control =
+  | { nextFrame: true }
+  | { frameWidth: number }
+  | { inspect: boolean }
+  | { highlight: string }
+  | { input: Input }
+  | { wish: Wish };
 
 export type Send = (control: Control) => void;
 

@@ -1,4 +1,5 @@
 import { element } from "../dom";
+import { ownSession, shownSession } from "./commands";
 import type { State } from "./live";
 
 export type Status = State["status"] | "connecting" | "unreachable" | "offline";
@@ -22,6 +23,10 @@ export function showStatus(status: Status, trouble: string): void {
   dot.dataset.status = status;
   element("placeholder-title").textContent = title;
   element("placeholder-text").textContent = status === "unreachable" ? trouble : advice;
+  if (status === "closed" && shownSession() !== ownSession) {
+    element("placeholder-text").textContent =
+      `The session ${shownSession()} has ended. It shows here if it opens again.`;
+  }
   element("open-demo").hidden = status !== "closed";
   element("offline").hidden = status !== "offline";
 }

@@ -1,8 +1,9 @@
-import { button, byId } from "../dom";
+import { button, byId, element } from "../dom";
 import { attempt, onClick } from "../notices";
 import { Channel } from "../server";
 import { settings } from "../settings";
-import { command } from "./commands";
+import { Around } from "./around";
+import { command, shownSession } from "./commands";
 import { showDialog, startDialog } from "./dialog";
 import { Elements } from "./elements";
 import { forwardKeyboard, forwardMouse } from "./input";
@@ -29,6 +30,7 @@ export class BrowserView {
   private readonly channel = new Channel<Update, Control>();
   private readonly picture = new Picture(this.channel.send);
   private readonly elements = new Elements(this.channel.send);
+  private readonly around = new Around(this.channel.send, this.picture);
   private state?: State;
   private frame: Size = { width: 0, height: 0 };
   private online = true;
@@ -42,6 +44,7 @@ export class BrowserView {
     forwardMouse(this.picture, (input) => this.channel.send({ input }));
     forwardKeyboard((input) => this.channel.send({ input }));
     onClick(button("open-demo"), openDemo);
+    onClick(button("new-tab"), () => command("tab", "new").then(() => element("address").focus()));
     this.draw();
     this.channel.listen("view", {
       message: (update) => this.receive(update),
@@ -57,12 +60,14 @@ export class BrowserView {
   private receive(update: Update): void {
     if (update.frame) this.frame = update.frame;
     if (update.elements) this.elements.show(update.elements.rows ?? []);
+    if (update.aside) this.around.receive(update.aside);
     if (update.attached) {
+      this.around.restart();
       this.picture.restart();
       this.elements.restart();
     }
     if (update.trouble !== undefined) this.trouble = update.trouble;
-    if (update.state) {
+    if (update.state && (update.state.session || shownSession()) === shownSession()) {
       this.state = update.state;
       if (this.welcome && update.state.status === "closed") attempt(openDemo);
       this.welcome = false;
@@ -86,6 +91,8 @@ export class BrowserView {
     showNavigation(state);
     showTabs(state.tabs ?? []);
     showDialog(state.dialog);
+    this.around.show(state);
+    button("new-tab").hidden = !open;
     this.picture.setOpen(open);
     this.elements.setOpen(open);
     byId("quick-bar", HTMLFieldSetElement).disabled = byId("keys", HTMLTextAreaElement).disabled = !open;

@@ -1,0 +1,155 @@
+package daemon
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"reel/browser/live"
+	"reel/browser/page"
+	"reel/browser/secret"
+	"reel/browser/session"
+)
+
+// This file feeds the Console and Network panels.
+
+const (
+	journalPause = 100 * time.Millisecond
+	journalBatch = 500
+	longestBody  = 200 << 10
+	// Shorter cookies are settings such as "true", and masking them would garble a body.
+	shortestCookie = 8
+)
+
+func (v *viewer) sendJournal(ctx context.Context) {
+	select {
+	case <-v.wishes.journal:
+	case <-ctx.Done():
+		return
+	}
+	var shown *session.Session
+	revision, secrets := 0, -1
+	learned := time.NewTicker(time.Second) // Nothing tells of a new secret.
+	defer learned.Stop()
+	for ctx.Err() == nil {
+		turned := v.sessions.Changed.Next()
+		// What was sent may hold a password that has only now become known.
+		if s, known := v.session(), len(v.sessions.Secrets.Values()); s != shown || known != secrets {
+			shown, secrets, revision = s, known, 0
+			v.sendAside(live.Aside{Journal: &live.Journal{Reset: true}})
+		}
+		var changed <-chan struct{}
+		if shown != nil {
+			var news live.Journal
+			news, revision, changed = shown.Log.Since(revision)
+			v.sendNews(news)
+		}
+		_ = page.Sleep(ctx, journalPause)
+		select {
+		case <-changed:
+		case <-turned:
+		case <-learned.C:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// sendNews sends batches, between which pictures get through.
+func (v *viewer) sendNews(news live.Journal) {
+	show := func(text string) string { return shorten(&v.sessions.Secrets, text, longestEventText) }
+	for lines := range slices.Chunk(news.Lines, journalBatch) {
+		for i := range lines {
+			lines[i].Text, lines[i].Source = show(lines[i].Text), show(lines[i].Source)
+		}
+		v.sendAside(live.Aside{Journal: &live.Journal{Lines: lines}})
+	}
+	for requests := range slices.Chunk(news.Requests, journalBatch) {
+		for i := range requests {
+			requests[i].URL = show(requests[i].URL)
+		}
+		v.sendAside(live.Aside{Journal: &live.Journal{Requests: requests}})
+	}
+}
+
+// shorten masks before the last cut, which could otherwise leave half a secret.
+func shorten(secrets *secret.Set, text string, limit int) string {
+	text = secrets.Mask(text[:min(len(text), 4*limit)])
+	if len(text) > limit {
+		text = strings.ToValidUTF8(text[:limit], "") + "…"
+	}
+	return text
+}
+
+func isPrivateHeader(name string) bool {
+	return slices.ContainsFunc([]string{"cookie", "authorization", "token", "api-key", "apikey", "secret"},
+		func(word string) bool { return strings.Contains(strings.ToLower(name), word) })
+}
+
+func (v *viewer) exchange(ctx context.Context, id int) *live.Exchange {
+	gone := &live.Exchange{ID: id, Response: live.Message{Note: "This request is no longer kept."}}
+	s, _ := v.current()
+	if s == nil {
+		return gone
+	}
+	request, found := s.Log.Journaled(id)
+	if !found {
+		return gone
+	}
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	secrets := v.secretsAround(ctx, s, request)
+	exchange := &live.Exchange{ID: id, Request: messageOf(secrets, request.Headers, []byte(request.PostData))}
+	var body []byte
+	var err error
+	if request.Response.Status/100 != 3 { // A redirect shares its id, and so its body, with where it leads.
+		body, err = request.Body(ctx)
+	}
+	if exchange.Response = messageOf(secrets, request.Response.Headers, body); err != nil {
+		exchange.Response.Note = "The browser holds no body for this request. It drops them when the tab leaves the page."
+	}
+	return exchange
+}
+
+// secretsAround adds cookies and credentials to the known secrets, since a server may repeat them in a body.
+func (v *viewer) secretsAround(ctx context.Context, s *session.Session, request page.Request) *secret.Set {
+	secrets := &secret.Set{}
+	secrets.Add(v.sessions.Secrets.Values()...)
+	cookies, _ := s.Cookies(ctx)
+	for _, cookie := range cookies {
+		if len(cookie.Value) >= shortestCookie {
+			secrets.Add(cookie.Value)
+		}
+	}
+	for name, value := range request.Headers {
+		if isPrivateHeader(name) {
+			secrets.Add(value, value[strings.LastIndexByte(value, ' ')+1:])
+		}
+	}
+	return secrets
+}
+
+func messageOf(secrets *secret.Set, headers map[string]string, body []byte) live.Message {
+	message := live.Message{Headers: map[string]string{}}
+	for name, value := range headers {
+		if message.Headers[name] = secrets.Mask(value); isPrivateHeader(name) {
+			message.Headers[name] = secret.Hidden
+		}
+	}
+	if !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0 {
+		message.Note = fmt.Sprintf("%d bytes that are not text.", len(body))
+		return message
+	}
+	if message.Body = shorten(secrets, string(body), longestBody); len(body) > longestBody {
+		message.Note = fmt.Sprintf("The start of %d bytes.", len(body))
+	}
+	var indented bytes.Buffer
+	if json.Indent(&indented, []byte(message.Body), "", "  ") == nil && indented.Len() < 4*longestBody {
+		message.Body = indented.String()
+	}
+	return message
+}

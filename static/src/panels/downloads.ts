@@ -1,0 +1,42 @@
+import type { Download } from "../browser/aside";
+import { element, fromTemplate, keyedRows, part } from "../dom";
+import { fillCells } from "../list";
+import { onClick, toast } from "../notices";
+import { exchange } from "../server";
+import { sizeText } from "./format";
+import { setBadge } from "./tabs";
+
+let shown = { session: "", downloads: [] as Download[] };
+
+const rowsFor = keyedRows(element("download-list"), (id) => {
+  const row = fromTemplate("download-template");
+  onClick(part(row, "button"), () => save(id));
+  return row;
+});
+
+/** The file gets no address with the token in it, which the user's browser would keep in its history. */
+async function save(id: string): Promise<void> {
+  const download = shown.downloads.find((file) => file.id === id)?.name ?? "";
+  const response = await exchange("GET", `download?${new URLSearchParams({ session: shown.session, id })}`);
+  const href = URL.createObjectURL(new Blob([await response.blob()], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function showDownloads(session: string, downloads: Download[]): void {
+  const wasWhole = ({ id }: Download) => shown.downloads.some((file) => file.id === id && file.path);
+  const finished = session === shown.session && downloads.find((file) => file.path && !wasWhole(file));
+  if (finished) toast(`${finished.name} is in Downloads, below`);
+  shown = { session, downloads };
+  setBadge("downloads", downloads.length);
+  element("downloads-empty").hidden = downloads.length > 0;
+  const rows = rowsFor(downloads.map(({ id }) => id).reverse());
+  for (const { id, name, bytes, path, problem } of downloads) {
+    const row = rows.get(id);
+    if (!row) continue;
+    row.dataset.level = problem ? "error" : "info";
+    fillCells(row, { ".name": name, ".size": sizeText(bytes), ".main": problem ?? path ?? "Downloading…" });
+    part(row, "button").hidden = !path;
+    part(row, "button").ariaLabel = `Save ${name}`;
+  }
+}

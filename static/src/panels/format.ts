@@ -1,0 +1,10 @@
+export function sizeText(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+/** Cuts an address in two: its host, and all after that. */
+export function splitAddress(url: string): { host: string; path: string } {
+  const [, host = "", path = url] = url.match(/^https?:\/\/([^/]+)(.*)$/s) ?? [];
+  return { host, path };
+}

@@ -1,0 +1,62 @@
+import type { Exchange, Message, Request } from "../browser/aside";
+import type { Send } from "../browser/live";
+import { element, part } from "../dom";
+import { fillCells } from "../list";
+import { sizeText, splitAddress } from "./format";
+import { JournalPanel } from "./journal";
+
+const cancelled = "net::ERR_ABORTED";
+const nothing: Message = { headers: {}, body: "" };
+
+function outcomeOf({ status, failure, done }: Request): string {
+  if (failure && failure !== cancelled && status < 400) return "failed";
+  return String(status || (done ? "cancelled" : "pending"));
+}
+
+export class NetworkPanel extends JournalPanel<Request> {
+  private readonly send: Send;
+  private described = 0;
+
+  constructor(send: Send) {
+    super("network");
+    this.send = send;
+  }
+
+  protected fill(row: HTMLElement, request: Request): void {
+    const { host, path } = splitAddress(request.url);
+    row.dataset.level = this.isError(request) ? "error" : "info";
+    fillCells(row, {
+      ".status": outcomeOf(request),
+      ".method": request.method,
+      ".main": path,
+      ".host": host,
+      ".type": request.type.toLowerCase(),
+      ".size": request.done ? sizeText(request.bytes) : "",
+      ".took": request.done ? `${request.ms} ms` : "",
+    });
+  }
+
+  protected textOf = (request: Request) => `${outcomeOf(request)} ${request.method} ${request.url} ${request.type}`;
+  protected isError = (request: Request) => request.status >= 400 || outcomeOf(request) === "failed";
+  protected isOfKind = (request: Request, kind: string) => kind.split(" ").includes(request.type);
+
+  protected describe(request: Request): void {
+    const details = element("network-details");
+    const outcome = [request.status || "", request.failure ?? ""].join(" ").trim();
+    fillCells(details, { ".subject": `${request.method} ${request.url}`, ".outcome": outcome });
+    if (this.described !== request.id) this.showExchange({ id: request.id, request: nothing, response: nothing });
+    this.described = request.id;
+    this.send({ wish: { request: request.id } });
+  }
+
+  showExchange(exchange: Exchange): void {
+    if (exchange.id !== this.active?.id) return;
+    for (const half of ["request", "response"] as const) {
+      const { headers, body, note = "" } = exchange[half];
+      const cell = (tag: string, textContent: string) => Object.assign(document.createElement(tag), { textContent });
+      const pairs = Object.entries(headers ?? {}).flatMap(([name, value]) => [cell("dt", name), cell("dd", value)]);
+      part(element(`network-${half}`), "dl").replaceChildren(...pairs);
+      fillCells(element(`network-${half}`), { pre: body, ".note": note });
+    }
+  }
+}

@@ -20,7 +20,7 @@ type (
 func Table(more ...command.Family) *command.Table {
 	return command.NewTable(append([]command.Family{
 		{Title: "Go to pages", Commands: navigationCommands()},
-		{Title: "Look", Commands: append(append(snapshotCommands(), readCommands()...), captureCommands()...)},
+		{Title: "Look", Commands: slices.Concat(snapshotCommands(), readCommands(), detailCommands(), captureCommands())},
 		{Title: "Act on elements", Commands: append(actionCommands(), findCommands()...)},
 		{Title: "Mouse and keyboard", Commands: append(append(mouseCommands(), keyboardCommands()...), clipboardCommands()...)},
 		{Title: "Wait, script and answer", Commands: append(append(waitCommands(), evalCommands()...), dialogCommands()...)},

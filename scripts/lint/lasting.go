@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"reel/browser/command"
 	"reel/browser/secret"
 	"reel/browser/selector"
+	"reel/scripts/quote"
 )
 
 // Use is a command of a run that named elements by refs.
@@ -43,12 +42,11 @@ func ReplaceRefs(table *command.Table, text string, uses []Use) Replaced {
 			if _, inside, chained := strings.Cut(word.Text, ">>"); chained {
 				meaning += " >>" + inside
 			}
-			quoted, err := syntax.Quote(meaning, syntax.LangBash)
-			if problem != "" || err != nil {
+			if problem != "" {
 				replaced.Left = append(replaced.Left, fmt.Sprintf("Line %d: %s %s.", word.Node.Pos().Line(), ref, problem))
 				continue
 			}
-			edited.WriteString(text[done:word.Node.Pos().Offset()] + quoted)
+			edited.WriteString(text[done:word.Node.Pos().Offset()] + quote.Word(meaning))
 			done = int(word.Node.End().Offset())
 			replaced.Count++
 		}

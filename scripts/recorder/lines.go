@@ -4,9 +4,9 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"reel/browser/live"
+	"reel/scripts/quote"
 )
 
 // script collects lines of bash.
@@ -40,14 +40,8 @@ func write(entries []entry) []string {
 
 // reel adds a command. Its head is our own words, and its arguments are anybody's text.
 func (s *script) reel(head string, arguments ...string) {
-	words, literal := []string{"reel", head}, false
-	for _, argument := range arguments {
-		if _, err := strconv.ParseFloat(argument, 64); strings.HasPrefix(argument, "-") && err != nil && !literal {
-			words, literal = append(words, "--"), true
-		}
-		words = append(words, s.variables.quote(argument, s.target))
-	}
-	s.lines = append(s.lines, strings.Join(words, " ")+"\n")
+	word := func(text string) string { return s.variables.quote(text, s.target) }
+	s.lines = append(s.lines, quote.CommandWith(word, head, arguments...)+"\n")
 }
 
 const waitForAnswers = "wait --load networkidle"

@@ -6,9 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"reel/browser/live"
+	"reel/scripts/quote"
 )
 
 // variables names the passwords of a recording, by their marks.
@@ -21,8 +20,7 @@ func (v *variables) quote(text, field string) string {
 		if i%2 == 1 {
 			word.WriteString(`"${` + v.name(part, field) + `:?}"`)
 		} else if part != "" || text == "" {
-			quoted, _ := syntax.Quote(part, syntax.LangBash) // It refuses only NUL, which is the mark.
-			word.WriteString(quoted)
+			word.WriteString(quote.Word(part))
 		}
 	}
 	return word.String()

@@ -1,3 +1,4 @@
+import { shownSession } from "../browser/commands";
 import { button } from "../dom";
 import { onClick, toast } from "../notices";
 import { openSocket } from "../server";
@@ -31,16 +32,26 @@ export class Recording {
     onClick(toggle, () => (this.socket ? this.stop() : this.start()));
   }
 
-  private async start(): Promise<void> {
+  /** Adds a line where a recorded one would go. */
+  async insert(line: string): Promise<void> {
+    await this.prepare();
+    this.write({ remove: "", insert: `${line}\n` });
+  }
+
+  private async prepare(): Promise<void> {
     if (!this.documents.isScript) await this.documents.create();
     const { view, text } = this.code;
     // A cursor that nobody has placed is before the first line, where no command belongs.
     if (view.state.selection.main.to === 0) view.dispatch({ selection: { anchor: text.length } });
-    const above = text.slice(0, this.place());
+  }
+
+  private async start(): Promise<void> {
+    await this.prepare();
+    const above = this.code.text.slice(0, this.place());
     const continues = /^[^#\n]*\b(reel|agent-browser) (.* )?(open|goto|navigate) /m.test(above);
     const socket = openSocket("record");
     this.socket = socket;
-    socket.onopen = () => socket.send(JSON.stringify({ continues }));
+    socket.onopen = () => socket.send(JSON.stringify({ continues, session: shownSession() }));
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
     socket.onclose = () => this.socket === socket && this.end();
   }

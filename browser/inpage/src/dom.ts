@@ -102,6 +102,7 @@ export function rendering(element: Element): "shown" | "hollow" | "gone" {
 
 /** The boxes that element takes up, or else those of its content. */
 export function boxesOf(element: Element): DOMRect[] {
+  if (element instanceof HTMLAreaElement) return boxesOfArea(element);
   const hasArea = (box: DOMRect) => box.width > 0 && box.height > 0;
   const own = [...element.getClientRects()].filter(hasArea);
   if (own.length || getComputedStyle(element).overflow !== "visible") return own;
@@ -118,7 +119,24 @@ export function boxesOf(element: Element): DOMRect[] {
   return boxes;
 }
 
+/** The bounds of an image map's area, on each shown image that uses the map. */
+function boxesOfArea(area: HTMLAreaElement): DOMRect[] {
+  const map = area.closest("map");
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  const [x = 0, y = 0, radius = 0] = numbers;
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [xs, ys] = [corners.filter((_, i) => i % 2 === 0), corners.filter((_, i) => i % 2 === 1)];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [...(area.getRootNode() as ParentNode).querySelectorAll<HTMLImageElement>("img[usemap]")]
+    .filter((image) => image.useMap === `#${map?.name || map?.id}` && rendering(image) === "shown")
+    .map((image) => image.getBoundingClientRect())
+    .map((box) =>
+      ys.length ? new DOMRect(box.x + left, box.y + top, Math.max(...xs) - left, Math.max(...ys) - top) : box,
+    );
+}
+
 export function isVisible(element: Element): boolean {
+  if (element instanceof HTMLAreaElement) return boxesOfArea(element).length > 0;
   const list = element instanceof HTMLOptionElement && element.closest("select");
   if (list) return isVisible(list);
   return rendering(element) === "shown" && boxesOf(element).length > 0;
@@ -156,7 +174,7 @@ export function elementAt(x: number, y: number): Element | null {
   return hit;
 }
 
-export const squeeze = (text: string): string => text && text.replace(/\s{2,}|[^\S ]/g, " ").trim();
+export const squeeze = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;

@@ -91,6 +91,12 @@ function openPoint(element: Element): Point | undefined {
 }
 
 export function scrollTo(element: Element, block: ScrollLogicalPosition = "center"): void {
+  const map = element instanceof HTMLAreaElement && element.closest("map");
+  const image = map && document.querySelector(`img[usemap="#${CSS.escape(map.name || map.id)}"]`);
+  if (image) {
+    scrollTo(image, block);
+    return;
+  }
   const boxed = element.getClientRects().length ? element : (element.firstElementChild ?? element.parentElement);
   boxed?.scrollIntoView({ block, inline: "center", behavior: "instant" });
 }

@@ -1,6 +1,6 @@
 // One frame's part of a snapshot. The engine joins the frames and numbers the refs.
 
-import { eachChild, eachChildElement, frameIdOf, parentOf, rendering } from "./dom";
+import { eachChild, eachChildElement, frameIdOf, isVisible, parentOf, rendering } from "./dom";
 import { nameOf } from "./names";
 import { idOf, listedName } from "./nodes";
 import { isCell, isControl, isEditingHost, isLandmark, roleOf } from "./roles";
@@ -50,16 +50,10 @@ function standsFor(element: Element, role: string): Element | undefined {
     : undefined;
 }
 
-function isOnShownImage(area: HTMLAreaElement): boolean {
-  const map = area.closest("map");
-  const images = (area.getRootNode() as ParentNode).querySelectorAll<HTMLImageElement>("img[usemap]");
-  return [...images].some((image) => image.useMap === `#${map?.name || map?.id}` && rendering(image) === "shown");
-}
-
 const isLeftOut = (element: Element) => element.getAttribute("aria-hidden") === "true" || element.hasAttribute("inert");
 
 function howDrawn(element: Element, tag: string): ReturnType<typeof rendering> {
-  if (tag === "area") return isOnShownImage(element as HTMLAreaElement) ? "shown" : "gone";
+  if (tag === "area") return isVisible(element) ? "shown" : "gone";
   const drawn = rendering(element);
   // The options of a closed list have no boxes.
   const listed = drawn === "gone" && element.matches("select option:not([hidden]),select optgroup:not([hidden])");

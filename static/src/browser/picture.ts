@@ -25,14 +25,17 @@ export class Picture {
       this.advance();
     });
     document.addEventListener("visibilitychange", () => this.advance());
-    new ResizeObserver(() => this.tellWidth()).observe(this.canvas.parentElement ?? this.canvas);
+    let resizing = 0;
+    new ResizeObserver(() => {
+      clearTimeout(resizing);
+      resizing = window.setTimeout(() => this.tellWidth(), 100);
+    }).observe(this.canvas.parentElement ?? this.canvas);
   }
 
-  /** Frames no larger than the pane arrive sooner. The steps spare a dragged split most restarts. */
+  /** Frames as wide as the pane arrive sooner than whole ones, and are scaled only once. */
   private tellWidth(): void {
-    const step = 80;
-    const pixels = (this.canvas.parentElement?.clientWidth ?? 0) * devicePixelRatio;
-    const width = Math.max(Math.ceil(pixels / step), 4) * step;
+    const margins = 12;
+    const width = Math.round(Math.max((this.canvas.parentElement?.clientWidth ?? 0) - margins, 320) * devicePixelRatio);
     if (width !== this.toldWidth) this.send({ frameWidth: width });
     this.toldWidth = width;
   }

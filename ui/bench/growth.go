@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 )
@@ -46,18 +48,53 @@ func (b *bench) measureGrowth() {
 			t.expect(t.timed("network", "requests"), "?last")
 		}},
 	} {
-		if !b.only.MatchString(work.name) {
-			continue
-		}
-		var times [2]time.Duration
-		var memory [2]float64
-		for i, size := range []int{work.usual, 10 * work.usual} {
-			t.closeAll()
+		b.grow(work.name, work.usual, func(size int) (time.Duration, float64) {
 			t.spent = 0
 			work.run(size)
-			times[i], memory[i] = t.spent, t.memory()
-		}
-		fmt.Printf("| %s | %s, %.0f MiB | %s, %.0f MiB | %.1fx, %.1fx |\n", work.name,
-			milliseconds(times[0]), memory[0], milliseconds(times[1]), memory[1], float64(times[1])/float64(times[0]), memory[1]/memory[0])
+			return t.spent, t.memory()
+		})
 	}
+}
+
+func (b *bench) grow(name string, usual int, run func(size int) (took time.Duration, memory float64)) {
+	if !b.only.MatchString(name) {
+		return
+	}
+	var times [2]time.Duration
+	var memory [2]float64
+	for i, size := range []int{usual, 10 * usual} {
+		b.reel.closeAll()
+		times[i], memory[i] = run(size)
+	}
+	fmt.Printf("| %s | %s, %.0f MiB | %s, %.0f MiB | %.1fx, %.1fx |\n", name,
+		milliseconds(times[0]), memory[0], milliseconds(times[1]), memory[1], float64(times[1])/float64(times[0]), memory[1]/memory[0])
+}
+
+// measureWorkbenchGrowth times work that a person starts in the workbench and waits for.
+func (b *bench) measureWorkbenchGrowth() {
+	inWorkbench := func(work func(v *tool, size int)) func(int) (time.Duration, float64) {
+		return func(size int) (time.Duration, float64) {
+			address, stop := b.workbench("form.html")
+			defer stop()
+			v := b.viewer(address)
+			defer v.closeAll()
+			work(v, size)
+			return v.spent, b.reel.memory()
+		}
+	}
+	write := func(name, text string) { check(os.WriteFile(filepath.Join(b.scripts, name), []byte(text), 0o600)) }
+	b.grow("list 100 new scripts and open the last", 100, inWorkbench(func(v *tool, size int) {
+		for n := range size {
+			write(fmt.Sprintf("script-%04d.sh", n), fmt.Sprintf("echo number %d\n", n))
+		}
+		v.timed("click", fmt.Sprintf("text=script-%04d.sh", size-1))
+		v.timed("expect", "text", "#code", fmt.Sprintf("number %d", size-1))
+	}))
+	b.grow("run a script that prints 10 MB", 10, inWorkbench(func(v *tool, size int) {
+		write("loud.sh", fmt.Sprintf("yes 'a line of output that is fifty characters long...' | head -c %d000000\necho; echo THE END\n", size))
+		v.do("click", "text=loud.sh")
+		v.do("expect", "text", "#code", "THE END")
+		v.timed("click", "#run")
+		v.timed("--timeout", "60000", "expect", "text", ".xterm-rows", "loud.sh passed")
+	}))
 }

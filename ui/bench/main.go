@@ -32,6 +32,7 @@ func check(err error) {
 type bench struct {
 	reel, rival        *tool
 	site, dir, browser string
+	scripts            string // the folder of the workbench that is running
 	other              string // the site under another name
 	only               *regexp.Regexp
 }
@@ -81,8 +82,10 @@ func run(reel, rival, only string) (err error) {
 	b.compare(b.otherRows())
 	fmt.Println("\n| the workbench | measured |\n|---|--:|")
 	b.measureWorkbench()
+	b.measureStepping()
 	fmt.Println("\n| Reel at scale | usual | ten times that | growth |\n|---|--:|--:|--:|")
 	b.measureGrowth()
+	b.measureWorkbenchGrowth()
 	return nil
 }
 

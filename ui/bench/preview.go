@@ -45,7 +45,8 @@ func (b *bench) viewer(address string) *tool {
 // workbench opens a page in Reel's workbench, and returns the address to watch it at.
 func (b *bench) workbench(page string) (address string, stop func()) {
 	b.reel.do("--session", "workbench", "open", b.site+"/"+page)
-	server := b.reel.command("serve", "--port", "0", "--no-open", "--scripts", must(os.MkdirTemp(b.dir, "scripts")))
+	b.scripts = must(os.MkdirTemp(b.dir, "scripts"))
+	server := b.reel.command("serve", "--port", "0", "--no-open", "--scripts", b.scripts)
 	output := bufio.NewReader(must[io.Reader](server.StdoutPipe()))
 	check(server.Start())
 	return regexp.MustCompile(`http\S+`).FindString(must(output.ReadString('\n'))), func() {

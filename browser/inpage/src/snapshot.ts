@@ -63,6 +63,7 @@ function howDrawn(element: Element, tag: string): ReturnType<typeof rendering> {
 class Walker {
   lines: Line[] = [];
   private modal?: Line[];
+  private readonly dataTables = new Map<Element | null, boolean>();
   private controls = 0;
   private ariaDisabled = 0;
 
@@ -135,7 +136,8 @@ class Walker {
   private finish(line: Line, start: number, holdsControls: boolean): void {
     const acts = isControl(line.role) || line.role === "Iframe" || line.hint !== "";
     const controlsInside = acts ? this.lines.length > start + 1 : holdsControls;
-    if (isCell(line.role) && !controlsInside) line.name = nameOf(line.element, line.role);
+    if (isCell(line.role) && !controlsInside && this.holdsData(line.element))
+      line.name = nameOf(line.element, line.role);
     if (this.options.interactive && this.onlyWraps(line, start)) {
       this.lift(this.lines.splice(start)[1] as Line);
       return;
@@ -143,6 +145,19 @@ class Walker {
     if (acts || (line.name && isLandmark(line.role))) line.id = idOf(line.element);
     else if (this.options.interactive) for (const inner of this.lines.splice(start).slice(1)) this.lift(inner);
     if (!this.options.interactive && line.name && this.onlyRepeats(line.name, start + 1)) this.lines.length = start + 1;
+  }
+
+  /** A table that only lays a form out has no cells worth a ref. The signs are those that Chromium goes by. */
+  private holdsData(cell: Element): boolean {
+    const table = cell.hasAttribute("role") ? null : cell.closest("table");
+    if (!table || this.dataTables.get(table)) return true;
+    const marked = table.matches(
+      "[role],[summary],[rules],:has(> caption, > thead, > tfoot, > colgroup, > * > tr > th)",
+    );
+    const { borderBottomStyle, borderRightStyle } = getComputedStyle(cell);
+    const isData = marked || table.rows.length >= 20 || borderBottomStyle !== "none" || borderRightStyle !== "none";
+    this.dataTables.set(table, isData);
+    return isData;
   }
 
   /** Whether line is a box that only lends its pointer to the one control inside it. */

@@ -61,14 +61,15 @@ func (m *Manager) Open(ctx context.Context, name string, options Options) (*Sess
 	for {
 		m.mu.Lock()
 		s := m.sessions[name]
-		if s == nil {
+		isNew := s == nil
+		if isNew {
 			s = newSession(m, name, options)
 			m.sessions[name] = s
 			go m.start(s) // Others may be waiting for it when this caller leaves.
 		}
 		m.mu.Unlock()
 		wait := s.started
-		if s.life.Err() != nil {
+		if !isNew && s.life.Err() != nil {
 			wait = s.gone // Its profile is not free until then.
 		}
 		select {
@@ -91,7 +92,9 @@ func (m *Manager) start(s *Session) {
 		s.leaveBrowser()
 		s.shutdown.Do(func() { m.remove(s) })
 	}
-	close(s.started)
+	if close(s.started); s.startErr == nil && s.Options.saves() {
+		go s.keepCookiesSaved()
+	}
 	m.Changed.Notify()
 }
 

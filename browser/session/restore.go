@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -17,9 +18,8 @@ import (
 // logins is what a session tracks in order to save its state. The session's lock guards all but writing.
 type logins struct {
 	// origins are those that may hold storage, each with the tab storage that waits to be seeded there.
-	origins  map[string][]page.Item
-	autosave *time.Timer
-	writing  sync.Mutex
+	origins map[string][]page.Item
+	writing sync.Mutex
 }
 
 func (s *Session) noteOrigin(origin string, perTab []page.Item) {
@@ -31,23 +31,23 @@ func (s *Session) noteOrigin(origin string, perTab []page.Item) {
 	s.logins.origins[origin] = perTab
 }
 
-// visited notes an origin, and saves the cookies soon after, so that a browser that is killed loses no login.
 func (s *Session) visited(p *page.Page, address string) {
-	origin := page.OriginOf(address)
-	if origin == "" || origin != page.OriginOf(p.URL()) { // A frame's storage is partitioned, and out of reach.
-		return
+	if origin := page.OriginOf(address); origin != "" && origin == page.OriginOf(p.URL()) { // A frame's storage is partitioned, and out of reach.
+		s.noteOrigin(origin, nil)
 	}
-	s.noteOrigin(origin, nil)
-	if !s.Options.saves() {
-		return
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.logins.autosave == nil {
-		s.logins.autosave = time.AfterFunc(time.Second, func() {
-			s.update(func() { s.logins.autosave = nil })
-			_ = s.saveCookies(s.life) // Closing saves again, and reports.
-		})
+}
+
+// keepCookiesSaved spares the login of a browser that is killed. No event tells of a new cookie.
+func (s *Session) keepCookiesSaved() {
+	var saved []Cookie
+	for page.Sleep(s.life, 2*time.Second) == nil {
+		cookies, err := s.Cookies(s.life)
+		if err != nil {
+			return
+		}
+		if !reflect.DeepEqual(cookies, saved) && s.saveCookies(s.life) == nil { // Closing saves again, and reports.
+			saved = cookies
+		}
 	}
 }
 

@@ -32,7 +32,7 @@ type serveArgs struct {
 func serve(ctx context.Context, c *command.Call, args serveArgs) (command.Result, error) {
 	options := ui.Options{
 		Port: -1, NoOpen: args.NoOpen, ScriptsDir: c.Path(args.Scripts),
-		Namespace: string(c.Settings.Namespace), Reference: c.Table.Reference(), Stdout: c.Streams.Out,
+		Namespace: string(c.Settings.Namespace), Table: c.Table, Stdout: c.Streams.Out,
 	}
 	if args.Port != nil {
 		options.Port = *args.Port

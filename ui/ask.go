@@ -47,7 +47,7 @@ func (w *workbench) ask(ctx context.Context, asked askRequest, grown func(string
 	}
 	request := prompts.Request{
 		Instruction: asked.Prompt, Before: asked.Before, Selected: asked.Selected, After: asked.After,
-		Failure: w.failures.String(), Reference: w.reference, Secrets: &w.secrets,
+		Failure: w.failures.String(), Reference: w.table.Reference(), Secrets: &w.secrets,
 	}
 	if request.URL, request.Snapshot, err = w.snapshot(ctx, "--peek"); err != nil {
 		request.Snapshot = "There is none: " + err.Error()

@@ -71,17 +71,6 @@ func (w *workbench) sendScripts(ctx context.Context, page *socket) {
 	}
 }
 
-func (w *workbench) sendRuns(ctx context.Context, page *socket) {
-	for ctx.Err() == nil {
-		state, changed := w.runner.state.get()
-		page.send(deskUpdate{Run: &state}, nil)
-		select {
-		case <-changed:
-		case <-ctx.Done():
-		}
-	}
-}
-
 func (w *workbench) sendLog(ctx context.Context, page *socket, drawn <-chan struct{}) {
 	reader := w.log.Follow()
 	defer reader.Close()

@@ -51,12 +51,14 @@ func (w *workbench) run(c *fiber.Ctx, request runRequest) error {
 	debugger := shell.NewDebugger(request.Order)
 	result, err := w.runner.run(c.UserContext(), state, debugger, func(ctx context.Context) (shell.Result, error) {
 		if s := request.Selection; s != nil {
+			w.refUses.begin("") // Part of a script does not tell what the whole means.
 			// This makes the refs in the Elements panel the session's own. Without it, a line that needs one says so.
 			_, _, _ = w.snapshot(ctx)
 			return w.terminal.RunSelection(ctx, shell.Selection{
 				Dir: w.library.Dir(), Before: s.Before, Text: s.Selected, After: s.After, Env: env, Debugger: debugger,
 			})
 		}
+		w.refUses.begin(request.Name)
 		return w.terminal.RunScript(ctx, shell.Script{Path: path, Env: env, Debugger: debugger})
 	})
 	if err == nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cli/browser"
 
+	"reel/browser/command"
 	"reel/ui/gate"
 )
 
@@ -28,7 +29,7 @@ type Options struct {
 	NoOpen     bool   // leaves the user's own browser alone
 	ScriptsDir string // empty for the scripts folder in REEL_HOME
 	Namespace  string
-	Reference  string // the command reference for the model
+	Table      *command.Table
 	Stdout     io.Writer
 }
 

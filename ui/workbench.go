@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"reel/browser/client"
+	"reel/browser/command"
 	"reel/browser/home"
 	"reel/browser/live"
 	"reel/browser/secret"
@@ -27,16 +28,16 @@ type workbench struct {
 	terminal   *shell.Terminal
 	runner     runner
 	shop       *demo.Shop
-	reference  string
+	table      *command.Table
 	secrets    secret.Set
-	refUses refUses
+	refUses    refUses
 	failures   failures
 	session    latest[live.State]
 	firstStart atomic.Bool // until a page has shown the demo shop
 }
 
 func openWorkbench(ctx context.Context, options Options) (w *workbench, err error) {
-	w = &workbench{engine: engine{namespace: options.Namespace}, reference: options.Reference}
+	w = &workbench{engine: engine{namespace: options.Namespace}, table: options.Table}
 	w.log = debuglog.New(&w.secrets)
 	if _, err := home.Make(""); err != nil {
 		return nil, err

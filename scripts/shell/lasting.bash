@@ -24,6 +24,8 @@ __reel_begin() {
   __reel__before=$(compgen -v)
   __reel__functions=$(compgen -A function)
   __reel__level=$BASH_SUBSHELL
+  # After each DEBUG trap bash would hand the terminal back to the lasting shell, through this descriptor.
+  exec 255>&-
   trap __reel_save EXIT
   trap 'exit 130' INT
   trap 'exit 143' TERM

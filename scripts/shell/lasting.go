@@ -15,6 +15,7 @@ import (
 const (
 	keyInterrupt  = "\x03"
 	keysClearLine = "\x05\x15" // to the end of the line, and delete back to its start
+	keysRedraw    = "\x18\x0c" // bound in lasting.bash
 )
 
 //go:embed lasting.bash
@@ -30,6 +31,7 @@ type lastingShell struct {
 	atPrompt atomic.Bool // no line was entered since the last prompt
 	// listener hears of the running selection, in step with the output.
 	listener atomic.Pointer[func(message string)]
+	debugger atomic.Pointer[Debugger] // of the last selection
 }
 
 func startLastingShell(space *workspace, dir string, size pty.Winsize, screen *screen) (*lastingShell, error) {
@@ -47,6 +49,7 @@ func startLastingShell(space *workspace, dir string, size pty.Winsize, screen *s
 				screen.showAside(output)
 			} else {
 				screen.show(output)
+				shell.debugger.Load().see(output)
 			}
 		},
 	}.start()

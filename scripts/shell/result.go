@@ -51,8 +51,8 @@ func (r Result) String() string {
 }
 
 // judge describes a run that has just ended with an exit status, or through ctx.
-func judge(ctx context.Context, exit int, started time.Time) Result {
-	result := Result{Outcome: Failed, Exit: exit, Duration: time.Since(started)}
+func judge(ctx context.Context, exit int, took time.Duration) Result {
+	result := Result{Outcome: Failed, Exit: exit, Duration: took}
 	switch {
 	case errors.Is(context.Cause(ctx), errTimeLimit):
 		result.Outcome, result.Exit = TimedOut, exitTimedOut

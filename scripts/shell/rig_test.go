@@ -119,7 +119,7 @@ func (r *rig) must(result Result, err error) Result {
 
 func (r *rig) runScript(text string) Result {
 	r.t.Helper()
-	return r.must(r.RunScript(context.Background(), r.save("test.sh", text)))
+	return r.must(r.RunScript(context.Background(), Script{Path: r.save("test.sh", text)}))
 }
 
 // runSelection runs the part of script between « and », or all of it.

@@ -63,12 +63,8 @@ func (s *screen) write(data []byte) {
 
 // say shows a line of the terminal's own.
 func (s *screen) say(colour, text string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.midLine {
-		s.write([]byte("\r\n"))
-	}
-	s.write(fmt.Appendf(nil, "\x1b[0;%sm%s\x1b[0m\r\n", colour, plainText(text)))
+	s.endLine()
+	s.showAside(fmt.Appendf(nil, "\x1b[0;%sm%s\x1b[0m\r\n", colour, plainText(text)))
 }
 
 func (s *screen) closeRun(title string, result Result) Result {
@@ -81,11 +77,31 @@ func (s *screen) closeRun(title string, result Result) Result {
 	return result
 }
 
+// endLine makes sure that what comes next starts a line.
+func (s *screen) endLine() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.midLine {
+		s.write([]byte("\r\n"))
+	}
+}
+
 func (s *screen) takeTail() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	tail := string(s.tail)
+	tail := s.plainTail()
 	s.tail = nil
+	return tail
+}
+
+func (s *screen) peekTail() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.plainTail()
+}
+
+func (s *screen) plainTail() string {
+	tail := string(s.tail)
 	if strings.HasPrefix(tail, cutLine) {
 		_, tail, _ = strings.Cut(tail, "\n")
 	}

@@ -1,10 +1,12 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,32 +18,40 @@ import (
 // of a session's leader would hang up on a `tee` that is still writing the script's last lines.
 // Its own stderr is closed to the "Terminated" that it would print.
 const supervisor = `trap : INT QUIT; trap '' TSTP; export -n __reel__report; exec 3>&2 2>/dev/null
-"$BASH" "$1" 2>&3 3>&-
+__reel__report=$__reel__report BASH_ENV=$2 "$BASH" "$1" 2>&3 3>&-
 printf '%s%d\a' "$__reel__report" $?
 read -r`
 
 // lastWords is how long the processes that a finished script leaves behind get to end by themselves.
 const lastWords = 500 * time.Millisecond
 
-// RunScript runs the file at path in a fresh bash, in the file's folder, and returns when it and all
+// Script is a file to run.
+type Script struct {
+	Path     string
+	Env      []string  // added to the terminal's
+	Debugger *Debugger // marks the lines, and can pause the run
+}
+
+// RunScript runs a file in a fresh bash, in the file's folder, and returns when it and all
 // that it started have ended. A script that fails, is stopped or runs out of time is a Result; an error
 // means that it did not start. Cancelling ctx is Stop.
-func (t *Terminal) RunScript(ctx context.Context, path string) (Result, error) {
-	ctx, end, err := t.begin(ctx)
+func (t *Terminal) RunScript(ctx context.Context, script Script) (Result, error) {
+	debugger := cmp.Or(script.Debugger, NewDebugger(Order{}))
+	ctx, end, err := t.begin(ctx, debugger)
 	if err != nil {
 		return Result{}, err
 	}
 	defer end()
-	copyDir, err := t.copyScript(path)
+	copyDir, tracer, err := t.copyScript(script.Path, debugger)
 	if err != nil {
 		return Result{}, err
 	}
 	defer os.RemoveAll(copyDir)
 
-	name, started := filepath.Base(path), time.Now()
+	name := filepath.Base(script.Path)
 	t.screen.say(bold, "▶ "+name)
 	defer t.showPrompt()
-	bash, status, err := t.startScript(copyDir, name)
+	bash, status, err := t.startScript(copyDir, []string{"./" + name, tracer}, script.Env, debugger)
 	if err != nil {
 		return Result{}, fmt.Errorf("cannot start bash: %w", err)
 	}
@@ -51,7 +61,8 @@ func (t *Terminal) RunScript(ctx context.Context, path string) (Result, error) {
 	case <-bash.exited:
 	case <-ctx.Done():
 	}
-	result := judge(ctx, exit, started)
+	result := judge(ctx, exit, debugger.elapsed())
+	debugger.finish(result)
 	if ctx.Err() == nil {
 		crowd(bash.children).leaveWithin(lastWords)
 	}
@@ -61,22 +72,37 @@ func (t *Terminal) RunScript(ctx context.Context, path string) (Result, error) {
 
 // copyScript writes a clean copy under the script's own name, which saving the script cannot disturb.
 // bash opens it as ./NAME and moves to the real folder before the first command, so $0, BASH_SOURCE,
-// line numbers and error messages are those of `bash ./NAME` there.
-func (t *Terminal) copyScript(path string) (dir string, err error) {
+// line numbers and error messages are those of `bash ./NAME` there. tracer is its BASH_ENV.
+func (t *Terminal) copyScript(path string, debugger *Debugger) (dir, tracer string, err error) {
 	script, err := library.ReadFile(path)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	folder, err := filepath.Abs(filepath.Dir(path))
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	if dir, err = os.MkdirTemp(t.workspace.dir, "run-"); err != nil {
-		return "", err
+		return "", "", err
 	}
-	text := enter(folder) + shebangOptions(script.Text) + script.Text
-	return dir, os.WriteFile(filepath.Join(dir, script.Name), []byte(text), 0o600)
+	options := shebangOptions(script.Text)
+	lead := commandsInEnter + strings.Count(options, ";")
+	if tracer, err = debugger.attach(t.workspace, "./"+script.Name, script.Text, usersBashEnv(t.workspace.env), lead); err != nil {
+		return "", "", err
+	}
+	return dir, tracer, os.WriteFile(filepath.Join(dir, script.Name), []byte(enter(folder)+options+script.Text), 0o600)
 }
+
+// usersBashEnv is bash that gives BASH_ENV back to the user, so that child scripts are not traced.
+func usersBashEnv(env []string) string {
+	file := lookup(env, "BASH_ENV")
+	if file == "" {
+		return "unset BASH_ENV\n"
+	}
+	return "BASH_ENV=" + quote(file) + `; eval "__reel__file=\"$BASH_ENV\""; [ ! -r "$__reel__file" ] || . "$__reel__file"` + "\n"
+}
+
+const commandsInEnter = 2
 
 // enter is bash that moves to a folder, written to share a line with what follows.
 func enter(folder string) string { return "cd -- " + quote(folder) + " || exit; unset OLDPWD; " }
@@ -94,20 +120,41 @@ func shebangOptions(text string) string {
 	return ""
 }
 
-func (t *Terminal) startScript(dir, name string) (*process, <-chan int, error) {
+func (t *Terminal) startScript(dir string, args, env []string, debugger *Debugger) (*process, <-chan int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	status := make(chan int, 1)
 	bash, err := launch{
-		args: []string{"-c", supervisor, "reel", "./" + name},
-		env:  t.workspace.env, dir: dir, size: t.size, show: t.screen.show,
+		args: append([]string{"-c", supervisor, "reel"}, args...),
+		env:  slices.Concat(t.workspace.env, env), dir: dir, size: t.size,
+		show: func(output []byte) {
+			t.screen.show(output)
+			debugger.see(output)
+		},
 		report: func(message string) {
-			exit, _ := strconv.Atoi(message)
-			status <- exit
+			if !debugger.hear(message) {
+				exit, _ := strconv.Atoi(message)
+				status <- exit
+			}
 		},
 	}.start()
 	t.script = bash
 	return bash, status, err
+}
+
+// lendPrompt shows the lasting shell's prompt while a script is paused, and wipes it afterwards.
+func (t *Terminal) lendPrompt(paused bool) {
+	t.mu.Lock()
+	shell := t.lasting
+	t.mu.Unlock()
+	switch {
+	case !shell.atPrompt.Load():
+	case paused:
+		t.screen.endLine()
+		_, _ = shell.typeKeys([]byte(keysRedraw))
+	default:
+		t.screen.showAside([]byte("\r\x1b[K\r"))
+	}
 }
 
 // showPrompt has the lasting shell draw its prompt again, below a script's output.

@@ -19,7 +19,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.bash"
 [[ "${BASH_SOURCE[0]}" == "$0" ]] && greet
 echo "$(cd "$(dirname "$0")" && pwd)/$(basename "$0") $# $LINENO"
 no-such-command`)
-	result := r.must(r.RunScript(context.Background(), path))
+	result := r.must(r.RunScript(context.Background(), Script{Path: path}))
 	r.expect(result, Failed, 127, "hello\n"+path+" 0 5\n./Grüße an $USER.SH: line 6: no-such-command")
 }
 
@@ -40,7 +40,7 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 
 func TestMissingScriptIsAnError(t *testing.T) {
 	r := newRig(t)
-	if _, err := r.RunScript(context.Background(), filepath.Join(r.folder, "gone.sh")); !errors.Is(err, library.ErrNotFound) {
+	if _, err := r.RunScript(context.Background(), Script{Path: filepath.Join(r.folder, "gone.sh")}); !errors.Is(err, library.ErrNotFound) {
 		t.Errorf("got %v", err)
 	}
 	r.expect(r.runScript("echo next"), Passed, 0, "next")
@@ -68,7 +68,7 @@ func TestStopLetsAScriptCleanUp(t *testing.T) {
 	r := newRig(t)
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	done := inBackground(func(text string) Result { return r.must(r.RunScript(ctx, r.save("test.sh", text))) },
+	done := inBackground(func(text string) Result { return r.must(r.RunScript(ctx, Script{Path: r.save("test.sh", text)})) },
 		"trap 'echo cleaned' EXIT; echo ready; read -r")
 	r.awaitText("ready\n")
 	cancel()

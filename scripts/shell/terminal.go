@@ -42,13 +42,14 @@ type Terminal struct {
 	workspace *workspace
 	screen    *screen
 
-	mu      sync.Mutex
-	size    pty.Winsize
-	lasting *lastingShell
-	script  *process           // in front of the lasting shell while a whole script runs
-	stop    context.CancelFunc // of the current run
-	closed  bool
-	runs    sync.WaitGroup
+	mu       sync.Mutex
+	size     pty.Winsize
+	lasting  *lastingShell
+	script   *process           // in front of the lasting shell while a whole script runs
+	stop     context.CancelFunc // of the current run
+	debugger *Debugger          // the same
+	closed   bool
+	runs     sync.WaitGroup
 }
 
 // Open starts the lasting shell, whose prompt appears in Output.
@@ -71,12 +72,12 @@ func Open(options Options) (*Terminal, error) {
 // Limit is how long a run may take.
 func (t *Terminal) Limit() time.Duration { return t.workspace.limit }
 
-// Write types into the running script if there is one, else into the lasting shell.
+// Write types into the running script if there is one and it is not paused, else into the lasting shell.
 func (t *Terminal) Write(keys []byte) (int, error) {
 	t.mu.Lock()
-	script := t.script
+	script, debugger := t.script, t.debugger
 	t.mu.Unlock()
-	if script != nil {
+	if script != nil && !debugger.isPaused() {
 		return script.Write(keys)
 	}
 	shell, err := t.shell()
@@ -146,7 +147,7 @@ func (t *Terminal) shell() (*lastingShell, error) {
 }
 
 // begin takes the terminal for one run, until end is called. Stop and the time limit end the context.
-func (t *Terminal) begin(parent context.Context) (ctx context.Context, end func(), err error) {
+func (t *Terminal) begin(parent context.Context, debugger *Debugger) (ctx context.Context, end func(), err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch {
@@ -155,11 +156,14 @@ func (t *Terminal) begin(parent context.Context) (ctx context.Context, end func(
 	case t.stop != nil:
 		return nil, nil, ErrBusy
 	}
-	ctx, stop := context.WithTimeoutCause(parent, t.workspace.limit, errTimeLimit)
-	t.stop = stop
+	ctx, cancel := context.WithCancelCause(parent)
+	stop := func() { cancel(nil) }
+	debugger.start(t.workspace.limit, func() { cancel(errTimeLimit) }, t.lendPrompt)
+	t.stop, t.debugger = stop, debugger
 	t.runs.Add(1)
 	return ctx, func() {
 		stop()
+		debugger.finish(Result{}) // If the run never began, its clock still goes.
 		t.mu.Lock()
 		t.stop, t.script = nil, nil
 		t.mu.Unlock()

@@ -110,7 +110,7 @@ func TestOneRunAtATime(t *testing.T) {
 	bothWays(t, func(r *rig, run func(string) Result) {
 		done := inBackground(run, "echo ready; read -r")
 		r.awaitText("ready\n")
-		_, first := r.RunScript(context.Background(), r.save("other.sh", ":"))
+		_, first := r.RunScript(context.Background(), Script{Path: r.save("other.sh", ":")})
 		_, second := r.RunSelection(context.Background(), Selection{Text: ":"})
 		if !errors.Is(first, ErrBusy) || !errors.Is(second, ErrBusy) {
 			r.t.Errorf("got %v and %v", first, second)

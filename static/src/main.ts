@@ -1,5 +1,7 @@
+import { ElementCard } from "./browser/card";
 import { BrowserView } from "./browser/view";
-import { Editor, type RunState } from "./editor/editor";
+import type { RunState } from "./editor/debug";
+import { Editor } from "./editor/editor";
 import { attempt, toast } from "./notices";
 import { startPanels } from "./panels/tabs";
 import { Channel } from "./server";
@@ -18,18 +20,19 @@ for (const pane of ["sidebar", "scripts", "editor", "log"]) startSplit(pane);
 
 const desk = new Channel<DeskUpdate, TerminalMessage>();
 const log = new DebugLog(desk.send);
-const editor = new Editor();
+const browser = new BrowserView();
+const editor = new Editor(browser);
 startPanels();
 startTheme(() => log.applyTheme());
-new BrowserView().start();
+browser.start(new ElementCard((line) => editor.recording.insert(line)));
 
 desk.listen("desk", {
   connected: (up) => up && log.sendSize(),
   bytes: (bytes) => log.write(bytes),
   message: ({ scripts, run, problem }) => {
     if (scripts) attempt(() => editor.documents.refresh(scripts));
+    if (run?.state === "running" && (run.source || run.paused)) log.showEnd();
     if (run) editor.showRun(run);
-    if (run?.state === "running") log.showEnd();
     if (problem) toast(problem, "alert");
   },
 });

@@ -28,7 +28,7 @@ func TestExamplesPassTwiceAndAfterARestart(t *testing.T) {
 		t.Cleanup(func() { _ = terminal.Close() })
 		for _, script := range must(scripts.List()) {
 			for range 2 {
-				if result := must(terminal.RunScript(t.Context(), must(scripts.Path(script.Name)))); result.Outcome != shell.Passed {
+				if result := must(terminal.RunScript(t.Context(), shell.Script{Path: must(scripts.Path(script.Name))})); result.Outcome != shell.Passed {
 					t.Fatalf("%s %s:\n%s", script.Name, result, result.Tail)
 				}
 			}

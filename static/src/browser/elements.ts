@@ -16,7 +16,7 @@ export class Elements {
     moved: (row) => this.send({ highlight: row.selector }),
   });
   private readonly send: Send;
-  private all: Row[] = [];
+  all: Row[] = [];
   private open = false;
 
   constructor(send: Send) {

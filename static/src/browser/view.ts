@@ -3,12 +3,14 @@ import { attempt, onClick } from "../notices";
 import { Channel } from "../server";
 import { settings } from "../settings";
 import { Around } from "./around";
+import type { ElementCard } from "./card";
 import { command, shownSession } from "./commands";
 import { showDialog, startDialog } from "./dialog";
 import { Elements } from "./elements";
 import { forwardKeyboard, forwardMouse } from "./input";
-import { type Control, isOpen, type Size, type State, type Update } from "./live";
+import { type Control, isOpen, type Row, type Size, type State, type Update } from "./live";
 import { showNavigation, startNavigation } from "./navigation";
+import { offerCardsOnRows, startPicking } from "./pick";
 import { Picture } from "./picture";
 import { startQuickBar } from "./quickbar";
 import { type Status, showStatus } from "./status";
@@ -37,7 +39,9 @@ export class BrowserView {
   private trouble = "";
   private welcome = settings.firstStart;
 
-  start(): void {
+  start(card: ElementCard): void {
+    startPicking(this.picture, card);
+    offerCardsOnRows(card);
     startNavigation();
     startQuickBar();
     startDialog();
@@ -55,6 +59,14 @@ export class BrowserView {
         this.draw();
       },
     });
+  }
+
+  rows(): Row[] {
+    return this.elements.all;
+  }
+
+  highlight(selector: string): void {
+    this.channel.send({ highlight: selector });
   }
 
   private receive(update: Update): void {

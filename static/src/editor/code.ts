@@ -38,7 +38,7 @@ export function appearance(isScript: boolean, label: string): Extension {
   return [
     lineNumbers(),
     EditorView.lineWrapping,
-    EditorView.contentAttributes.of({ "aria-label": label }),
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
     isScript ? [bash, syntaxHighlighting(colours)] : [],
   ];
 }
@@ -57,6 +57,7 @@ export interface Cut {
 export class Code {
   readonly view = new EditorView({ parent: element("code") });
   private readonly listeners: ((edited: boolean) => void)[] = [];
+  private readonly scriptExtensions: Extension[] = [];
 
   get text(): string {
     return this.view.state.doc.toString();
@@ -75,10 +76,16 @@ export class Code {
     this.listeners.push(listener);
   }
 
+  /** Adds to the editor of every script that is loaded from now on. */
+  extend(extension: Extension): void {
+    this.scriptExtensions.push(extension);
+  }
+
   /** Starts on another file, with no history. */
   load(text: string, isScript: boolean): void {
     const extensions = [
       appearance(isScript, "Source"),
+      isScript ? this.scriptExtensions : [],
       [history(), drawSelection(), highlightActiveLine(), highlightActiveLineGutter(), bracketMatching()],
       [search({ top: true }), keymap.of(editingKeys)],
       EditorView.updateListener.of((update) => {

@@ -3,23 +3,21 @@ import { attempt, confirmed, onClick } from "../notices";
 import { request } from "../server";
 import { Ask } from "./ask";
 import { Code, type Cut } from "./code";
+import type { LivePage } from "./completion";
+import { Debugging, type Order, type RunState } from "./debug";
 import { Documents } from "./documents";
 import { promptName } from "./files";
+import { Language } from "./language";
+import { offerLastingSelectors } from "./lasting";
 import { startLibrary } from "./library";
 import { Recording } from "./record";
 import { askVariables } from "./variables";
-
-/** Mirrors runState in ui/runner.go. */
-export interface RunState {
-  state: "" | "running" | "passed" | "failed" | "stopped" | "timeout";
-  summary: string;
-  name: string;
-}
 
 /** The list of scripts and the editor with its bars. */
 export class Editor {
   private readonly code = new Code();
   readonly documents = new Documents(this.code, () => this.draw());
+  readonly recording = new Recording(this.code, this.documents);
   private readonly ask = new Ask(this.code, () => this.draw());
   private readonly nameField = input("script-name");
   private readonly drawLibrary = startLibrary({
@@ -28,11 +26,13 @@ export class Editor {
     rename: (name) => this.documents.open(name).then(() => this.beginRename()),
     delete: (name) => this.remove(name, `Delete ${name}? This cannot be undone.`, "Delete"),
   });
-  private lastRun: RunState = { state: "", summary: "", name: "" };
+  private readonly debugging = new Debugging(this.code, this.documents, (action) => this.run(undefined, action));
+  private readonly language: Language;
 
-  constructor() {
+  constructor(page: LivePage) {
+    this.language = new Language(this.code, page);
     this.code.listen(() => this.draw());
-    new Recording(this.code, this.documents);
+    offerLastingSelectors(this.code, this.documents);
     onClick(button("new-script"), async () => {
       await this.documents.create();
       this.code.moveCursor(this.code.text.length);
@@ -55,7 +55,8 @@ export class Editor {
   }
 
   showRun(state: RunState): void {
-    this.lastRun = state;
+    this.debugging.show(state);
+    this.language.setRun(state.paused ? "paused" : state.state === "running" ? "going" : "none");
     this.draw();
   }
 
@@ -66,11 +67,12 @@ export class Editor {
     button(target).click();
   }
 
-  private async run(selection?: Cut): Promise<void> {
+  private async run(selection?: Cut, action: Order["action"] = ""): Promise<void> {
     const { name } = this.documents;
     await this.documents.save();
     const variables = await askVariables(selection ?? { selected: this.code.text });
-    if (variables) await request("POST", "run", { name, variables, selection });
+    const order = this.debugging.firstOrder(action);
+    if (variables) await request("POST", "run", { name, variables, selection, order });
   }
 
   private beginRename(): void {
@@ -90,7 +92,8 @@ export class Editor {
 
   private draw(): void {
     const { name, names, isScript, unsaved, conflict } = this.documents;
-    const running = this.lastRun.state === "running";
+    const { run, isRunning: running } = this.debugging;
+    this.debugging.draw();
     this.drawLibrary(names, name);
     this.ask.draw(isScript);
     if (document.activeElement !== this.nameField) this.nameField.value = name;
@@ -104,8 +107,8 @@ export class Editor {
     button("restore-prompt").hidden = isScript;
 
     const result = element("run-state");
-    const summary = running || (this.lastRun.name === name && !unsaved) ? this.lastRun.summary : "";
+    const summary = running || (run.name === name && !unsaved) ? run.summary : "";
     if (result.textContent !== summary) result.textContent = summary;
-    result.dataset.state = this.lastRun.state;
+    result.dataset.state = run.state;
   }
 }

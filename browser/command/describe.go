@@ -1,0 +1,63 @@
+package command
+
+import (
+	"reflect"
+	"strings"
+
+	"reel/browser/selector"
+)
+
+// Description is the table as an editor needs it, for completion and help.
+type Description struct {
+	Commands []CommandDescription `json:"commands"`
+	Options  []FieldDescription   `json:"options"` // for any command
+}
+
+// CommandDescription describes one command.
+type CommandDescription struct {
+	Name      string             `json:"name"`
+	Aliases   []string           `json:"aliases,omitempty"`
+	Signature string             `json:"signature"`
+	Summary   string             `json:"summary"`
+	Details   string             `json:"details,omitempty"`
+	Common    bool               `json:"common,omitempty"` // most scripts need no others
+	Arguments []FieldDescription `json:"arguments,omitempty"`
+	Flags     []FieldDescription `json:"flags,omitempty"`
+}
+
+// FieldDescription describes a positional argument or a flag.
+type FieldDescription struct {
+	Spellings []string `json:"spellings,omitempty"` // of a flag
+	Usage     string   `json:"usage"`
+	Help      string   `json:"help,omitempty"`
+	Choices   []string `json:"choices,omitempty"`
+	HasValue  bool     `json:"hasValue,omitempty"` // the word after the flag belongs to it
+	Selector  bool     `json:"selector,omitempty"` // it names an element
+}
+
+// Describe lists the commands and flags that help lists.
+func (t *Table) Describe() Description {
+	description := Description{Options: describeFields(settingsType, documentedFlags(settingsType))}
+	for _, c := range t.All() {
+		if !c.Hidden {
+			description.Commands = append(description.Commands, CommandDescription{
+				Name: c.Name, Aliases: c.Aliases, Signature: c.signature(), Summary: c.Summary, Details: c.Details, Common: c.ForModels,
+				Arguments: describeFields(c.arguments, c.positionals()), Flags: describeFields(c.arguments, documentedFlags(c.arguments)),
+			})
+		}
+	}
+	return description
+}
+
+func describeFields(arguments reflect.Type, fields []field) (descriptions []FieldDescription) {
+	for _, f := range fields {
+		_, bare := f.tag.Lookup("bare")
+		descriptions = append(descriptions, FieldDescription{
+			Spellings: f.flags, Usage: f.usage(), Help: f.tag.Get("help"),
+			Choices:  strings.FieldsFunc(f.tag.Get("oneof"), func(r rune) bool { return r == '|' }),
+			HasValue: len(f.flags) > 0 && f.kind != reflect.Bool && !bare,
+			Selector: arguments.FieldByIndex(f.index).Type == reflect.TypeFor[selector.Selector]() || strings.Contains(f.usage(), "selector"),
+		})
+	}
+	return descriptions
+}

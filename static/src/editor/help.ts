@@ -1,0 +1,35 @@
+import { hoverTooltip } from "@codemirror/view";
+import { type Command, callAt, type Field, findFlag, read, type Table } from "./words";
+
+function node(tag: string, ...children: (Node | string)[]): HTMLElement {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+function card(usage: string, ...rest: HTMLElement[]): HTMLElement {
+  return Object.assign(node("div", node("code", usage), ...rest), { className: "command-help" });
+}
+
+export function commandHelp({ signature, summary, details = "", flags = [] }: Command): HTMLElement {
+  const rows = flags.flatMap(({ usage, help = "" }) => [node("dt", usage), node("dd", help)]);
+  return card(`reel ${signature}`, node("p", `${summary}. ${details}`), ...(rows.length ? [node("dl", ...rows)] : []));
+}
+
+export const flagHelp = ({ usage, help }: Field) => card(usage, node("p", `${help}.`));
+
+/** Explains the command or the flag under the mouse. */
+export function hoverHelp(table: () => Promise<Table>) {
+  return hoverTooltip(async ({ state }, position) => {
+    const known = await table();
+    const words = callAt(state.doc.toString(), position) ?? [];
+    const index = words.findIndex(({ from, to }) => from <= position && position <= to);
+    const word = words[index];
+    if (!word) return null;
+    const { command } = read(known, words);
+    const flag = findFlag(known, command, word.text);
+    const namesCommand = read(known, words.slice(0, index)).topic !== read(known, words.slice(0, index + 1)).topic;
+    const dom = flag ? flagHelp(flag) : namesCommand && command && commandHelp(command);
+    return dom ? { pos: word.from, end: word.to, create: () => ({ dom }) } : null;
+  });
+}

@@ -28,7 +28,7 @@ func (s *screen) audit() {
 func TestConsolePanel(t *testing.T) {
 	s := newScreen(t)
 	s.visit("/form.html", "Form")
-	s.reel("eval", `console.log("<b>hello</b>", {a: 1}); console.warn("typed hunter-two"); setTimeout(function boom() { null.x })`)
+	s.reel("eval", `console.log("%c<b>%s</b>", "color: red", "hello", {a: 1}); console.warn("typed hunter-two"); setTimeout(function boom() { null.x })`)
 	s.click(s.find("tab", "Console 1"))
 	lines := s.entries("console")
 	s.shows(lines, `<b>hello</b> \{a: 1\} .*warning typed hunter-two .*error Uncaught TypeError`)
@@ -44,6 +44,9 @@ func TestConsolePanel(t *testing.T) {
 	s.press("Clear")
 	s.find("tab", "Console")
 	s.shows(func() string { return s.reel("console") }, "hello")
+	s.reel("fill", "label=Password", "another one") // This has all lines sent again.
+	s.reel("eval", `console.log("after", document.cookie = "id=cookie-crumb")`)
+	s.shows(lines, `^\S+ after id=•+$`)
 
 	s.reel("eval", `for (let i = 1; i <= 10500; i++) console.log("line", i)`)
 	s.shows(lines, "line 10500$")

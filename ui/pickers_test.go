@@ -42,9 +42,10 @@ func TestListsDatesAndColours(t *testing.T) {
 	s.visit("/pickers.html", "Pickers")
 	s.clickNear("#size")
 	s.equals(s.text("#picker option:enabled"), "Small\nLarge <b>\n-Huge")
+	s.audit()
 	s.click(s.find("option", "Large <b>"))
 	s.equals(s.seen, `"l"`)
-	s.shows(s.log, `● reel '?select'? '?node=\S+ 'Large <b>'`)
+	s.shows(s.log, `● reel select '?node=\S+ 'Large <b>'`)
 
 	s.page.Keyboard.MustType(input.Space)
 	s.find("listbox", "Size")
@@ -92,6 +93,10 @@ func TestFilesGoInAndOut(t *testing.T) {
 	give("#attach", small)
 	s.shows(s.seen, `; résumé 1.txt 3 abc"$`)
 	s.equals(s.inPage("attachments"), "1")
+	s.must(os.Remove(large))
+	s.reel("eval", "papers.webkitdirectory = true")
+	give("#papers", folder)
+	s.equals(s.inPage("papers.files[0].webkitRelativePath"), `"`+filepath.Base(folder)+`/résumé 1.txt"`)
 
 	s.must(proto.BrowserSetDownloadBehavior{Behavior: "allow", DownloadPath: folder}.Call(s.page.Browser()))
 	s.clickNear("#link")
@@ -101,8 +106,10 @@ func TestFilesGoInAndOut(t *testing.T) {
 
 	s.reel("download", "#link", filepath.Join(t.TempDir(), "moved.html"))
 	s.shows(s.text("#download-list li"), `(?s)moved\.html.*downloads/café\.html`)
+	s.must(os.Remove(filepath.Join(folder, "café.html")))
 	s.press("Save café.html")
-	s.equals(s.text(".toast.alert"), "")
+	s.equals(fileText(folder, "café.html"), "<script>alert(1)</script>")
+	s.audit()
 }
 
 func TestCursorAndCopying(t *testing.T) {
@@ -140,8 +147,32 @@ func TestHTTPAuthentication(t *testing.T) {
 	if log := s.shows(s.log, "● reel set credentials ada •"); strings.Contains(log, "sesame") {
 		t.Errorf("the log shows the password:\n%s", log)
 	}
+	s.equals(s.text(".toast.alert"), "")
 	s.submit("Address", site.Other+"/_/echo")
 	if echo := s.shows(s.inPage("document.body.innerText"), "headers"); strings.Contains(echo, "Authorization") {
 		t.Errorf("the password followed to another site: %s", echo)
 	}
+
+	// A page's own request can be challenged too.
+	s.reel("eval", `void fetch("/_/private")`)
+	s.shows(s.text("#challenge-message"), "^"+site.Other)
+	s.audit()
+	s.press("Cancel")
+	s.equals(s.text("#challenge"), "")
+}
+
+func TestChoicesInStandInsAreRecorded(t *testing.T) {
+	s := newScreen(t)
+	site := s.commandSite()
+	s.visit("/pickers.html", "Pickers")
+	s.press("Record")
+	s.shows(s.source, "reel open")
+	s.clickNear("#size")
+	s.click(s.find("option", "Large <b>"))
+	s.shows(s.source, `reel select .*Size.* 'Large <b>'`)
+	s.submit("Address", site.URL+"/_/private")
+	s.fill("User name", "ada")
+	s.submit("Password", "open sesame")
+	s.shows(s.source, `reel set credentials ada "\$\S+"\nreel open \S+private\S*\n`)
+	s.lacks(s.source, "sesame")
 }

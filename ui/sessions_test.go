@@ -3,6 +3,7 @@ package ui_test
 import (
 	"bufio"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
@@ -82,7 +83,7 @@ func TestViewportsAndDevices(t *testing.T) {
 	s.setChoice("Viewport", "1024 × 768")
 	s.equals(about, `"1024 false"`)
 	s.reel("set", "viewport", "700", "500")
-	s.equals(s.eval("viewport.value"), "700 × 500")
+	s.equals(s.eval(`document.getElementById("viewport").value`), "700 × 500")
 }
 
 func TestAWindowNeedsADisplay(t *testing.T) {
@@ -93,6 +94,15 @@ func TestAWindowNeedsADisplay(t *testing.T) {
 	s.press("Visible window")
 	s.shows(s.text(".toast.alert"), "(?i)there is no display")
 	s.visit("/pad.html", "Pad")
+
+	s.stop()
+	s.home.Env = append(s.home.Env, "WAYLAND_DISPLAY="+filepath.Join(t.TempDir(), "none"))
+	s.start()
+	s.load()
+	s.press("Visible window")
+	s.shows(s.text(".toast.alert"), "(?i)the window did not open")
+	s.equals(s.title, "Pad")
+	s.equals(s.eval(`document.getElementById("window").ariaPressed`), "false")
 }
 
 func TestTheLoginSurvivesAVisibleWindow(t *testing.T) {

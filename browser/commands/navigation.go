@@ -56,7 +56,9 @@ func open(ctx context.Context, c *call, args openArgs) (result, error) {
 	if err := c.Session.Trust(ctx, page.OriginOf(fullAddress(args.URL)), c.Settings.Headers); err != nil {
 		return result{}, err
 	}
-	if err := c.Page.Navigate(ctx, fullAddress(args.URL)); err != nil {
+	if err := c.Page.Navigate(ctx, fullAddress(args.URL)); c.IsPerson() && errors.Is(err, page.ErrNeedsLogin) {
+		return result{Text: args.URL + " asks for a name and password"}, nil // The workbench shows the form.
+	} else if err != nil {
 		return result{}, err
 	}
 	return pageResult(ctx, c.Page, fields{})

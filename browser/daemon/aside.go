@@ -83,8 +83,9 @@ func (v *viewer) lookAfter(in live.Input) {
 const shiftKey = 8
 
 // lookAfterCommand does the same for a click on a row of the inspector, or a key of the quick bar.
+// Only a viewer that somebody looks at may take the picker.
 func (v *viewer) lookAfterCommand(event live.Event) {
-	if event.Done && event.Source == home.Workbench && event.Session == *v.name.Load() && len(event.Args) > 0 &&
+	if v.inspecting.Load() && event.Done && event.Source == home.Workbench && event.Session == *v.name.Load() && len(event.Args) > 0 &&
 		(event.Args[0] == "click" || event.Args[0] == "press") {
 		nudge(v.wishes.acted)
 	}

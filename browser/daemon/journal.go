@@ -38,16 +38,19 @@ func (v *viewer) sendJournal(ctx context.Context) {
 	defer learned.Stop()
 	for ctx.Err() == nil {
 		turned := v.sessions.Changed.Next()
-		// What was sent may hold a password that has only now become known.
-		if s, known := v.session(), len(v.sessions.Secrets.Values()); s != shown || known != secrets {
-			shown, secrets, revision = s, known, 0
+		if s := v.session(); s != shown || secrets < 0 {
+			shown, revision = s, 0
 			v.sendAside(live.Aside{Journal: &live.Journal{Reset: true}})
+		}
+		// What was sent may hold a password that has only now become known.
+		if known := len(v.sessions.Secrets.Values()); known != secrets {
+			secrets, revision = known, 0
 		}
 		var changed <-chan struct{}
 		if shown != nil {
 			var news live.Journal
 			news, revision, changed = shown.Log.Since(revision)
-			v.sendNews(news)
+			v.sendNews(ctx, shown, news)
 		}
 		_ = page.Sleep(ctx, journalPause)
 		select {
@@ -60,11 +63,12 @@ func (v *viewer) sendJournal(ctx context.Context) {
 }
 
 // sendNews sends batches, between which pictures get through.
-func (v *viewer) sendNews(news live.Journal) {
+func (v *viewer) sendNews(ctx context.Context, s *session.Session, news live.Journal) {
 	show := func(text string) string { return shorten(&v.sessions.Secrets, text, longestEventText) }
 	for lines := range slices.Chunk(news.Lines, journalBatch) {
+		secrets := v.secretsAround(ctx, s, nil)
 		for i := range lines {
-			lines[i].Text, lines[i].Source = show(lines[i].Text), show(lines[i].Source)
+			lines[i].Text, lines[i].Source = shorten(secrets, lines[i].Text, longestEventText), show(lines[i].Source)
 		}
 		v.sendAside(live.Aside{Journal: &live.Journal{Lines: lines}})
 	}
@@ -102,7 +106,7 @@ func (v *viewer) exchange(ctx context.Context, id int) *live.Exchange {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	secrets := v.secretsAround(ctx, s, request)
+	secrets := v.secretsAround(ctx, s, request.Headers)
 	exchange := &live.Exchange{ID: id, Request: messageOf(secrets, request.Headers, []byte(request.PostData))}
 	var body []byte
 	var err error
@@ -115,8 +119,10 @@ func (v *viewer) exchange(ctx context.Context, id int) *live.Exchange {
 	return exchange
 }
 
-// secretsAround adds cookies and credentials to the known secrets, since a server may repeat them in a body.
-func (v *viewer) secretsAround(ctx context.Context, s *session.Session, request page.Request) *secret.Set {
+// secretsAround adds cookies and credentials to the known secrets, since a body or a message may repeat them.
+func (v *viewer) secretsAround(ctx context.Context, s *session.Session, headers map[string]string) *secret.Set {
+	ctx, cancel := page.Bound(ctx)
+	defer cancel()
 	secrets := &secret.Set{}
 	secrets.Add(v.sessions.Secrets.Values()...)
 	cookies, _ := s.Cookies(ctx)
@@ -125,7 +131,7 @@ func (v *viewer) secretsAround(ctx context.Context, s *session.Session, request 
 			secrets.Add(cookie.Value)
 		}
 	}
-	for name, value := range request.Headers {
+	for name, value := range headers {
 		if isPrivateHeader(name) {
 			secrets.Add(value, value[strings.LastIndexByte(value, ' ')+1:])
 		}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"errors"
 	"net/http"
 	"regexp"
 	"strings"
@@ -8,6 +9,9 @@ import (
 
 	"reel/browser/live"
 )
+
+// ErrNeedsLogin reports a page behind HTTP authentication.
+var ErrNeedsLogin = errors.New("it asks for a name and password, which `set credentials` gives")
 
 var challengeSyntax = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?im)(?:^|,\s*)(?:basic|digest|ntlm|negotiate)\b(?:.*?realm="([^"]*)")?`)

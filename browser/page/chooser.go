@@ -19,6 +19,8 @@ const activationSpan = 5 * time.Second
 // attendance catches file choosers for a person in the preview. It ends soon after their last input, so
 // that scripts and a visible window keep the browser's own behaviour.
 type attendance struct {
+	taking sync.Mutex // two viewers must not both close one popup
+
 	mu      sync.Mutex
 	targets map[*devtools.Target]*devtools.Reply
 	timer   *time.Timer

@@ -36,7 +36,7 @@ func (p *Page) watchConsole(target *devtools.Target) {
 		log.mu.Lock()
 		defer log.mu.Unlock()
 		log.messages = keep(log.messages, Message{Type: string(e.Type), Text: strings.Join(parts, " "), Args: e.Args, At: time.Now()})
-		log.journal.addLine(e.Type, log.messages[len(log.messages)-1].Text, callerOf(e.StackTrace))
+		log.journal.addLine(e.Type, formatted(parts), callerOf(e.StackTrace))
 	})
 	devtools.On(target, func(e proto.RuntimeExceptionThrown) {
 		details := e.ExceptionDetails

@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -44,6 +45,26 @@ func (j *journal) addLine(kind proto.RuntimeConsoleAPICalledType, text, source s
 		return
 	}
 	j.lines = keep(j.lines, live.Line{ID: j.advance(), Time: time.Now().UnixMilli(), Level: level, Text: text, Source: source})
+}
+
+// formatted puts a console call's arguments in place of the %s and its like in the first. Styles (%c) are dropped.
+func formatted(parts []string) string {
+	if len(parts) < 2 {
+		return strings.Join(parts, "")
+	}
+	var text strings.Builder
+	format, rest := parts[0], parts[1:]
+	for i := 0; i < len(format); i++ {
+		if format[i] != '%' || i+1 == len(format) || len(rest) == 0 || strings.IndexByte("sdifoOc", format[i+1]) < 0 {
+			text.WriteByte(format[i])
+			continue
+		}
+		if i++; format[i] != 'c' {
+			text.WriteString(rest[0])
+		}
+		rest = rest[1:]
+	}
+	return strings.Join(append([]string{text.String()}, rest...), " ")
 }
 
 func placeOf(url string, line int) string {

@@ -88,6 +88,8 @@ func (p *Page) Navigate(ctx context.Context, url string) error {
 			return false, err
 		case answer.IsDownload:
 			return false, fmt.Errorf("%s is a download, not a page; `wait --download PATH` saves it", url)
+		case answer.ErrorText == "net::ERR_INVALID_AUTH_CREDENTIALS":
+			return false, fmt.Errorf("Navigation failed: %s at %s; %w", answer.ErrorText, url, ErrNeedsLogin) //nolint:staticcheck // Scripts match agent-browser's first words.
 		case answer.ErrorText != "":
 			return false, fmt.Errorf("Navigation failed: %s at %s", answer.ErrorText, url) //nolint:staticcheck // Scripts match agent-browser's first words.
 		}

@@ -34,6 +34,8 @@ func (p *Page) CursorAt(ctx context.Context, at Point) (string, error) {
 // TakePicker closes the browser's own popup for a select list, a date or a colour, if one is open, and describes it.
 func (p *Page) TakePicker(ctx context.Context) *live.Picker {
 	p.awaitForwarded(ctx)
+	p.attendance.taking.Lock()
+	defer p.attendance.taking.Unlock()
 	for _, d := range p.documents(ctx) {
 		var found foundPicker
 		if d.call(ctx, &found, "openPicker") != nil || found.Node == 0 {

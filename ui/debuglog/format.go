@@ -42,6 +42,8 @@ func commandLine(event live.Event) string {
 		quoted, err := syntax.Quote(arg, syntax.LangBash)
 		if err != nil {
 			quoted = strconv.Quote(arg)
+		} else if arg == "select" { // A keyword of bash needs no quotes as an argument.
+			quoted = arg
 		}
 		words = append(words, quoted)
 	}

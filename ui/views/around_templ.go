@@ -133,7 +133,7 @@ func standIns() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<div id=\"picker-backdrop\" hidden></div><form id=\"picker\" role=\"dialog\" aria-label=\"Choice for the page\" hidden><select id=\"picker-list\" class=\"for-select\" size=\"2\"></select> <input id=\"picker-value\" class=\"field for-value\"> <input id=\"picker-files\" type=\"file\" hidden><p id=\"picker-question\" class=\"for-file\"></p><button id=\"picker-choose\" type=\"button\" class=\"primary for-file\">Choose…</button> <button class=\"primary for-value\">Set</button> <button id=\"picker-cancel\" type=\"button\" class=\"quiet square\" aria-label=\"Cancel\" title=\"Cancel\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<div id=\"picker-backdrop\" hidden></div><form id=\"picker\" aria-label=\"Choice for the page\" hidden><select id=\"picker-list\" class=\"for-select\" size=\"2\"></select> <input id=\"picker-value\" class=\"field for-value\"> <input id=\"picker-files\" type=\"file\" hidden><p id=\"picker-question\" class=\"for-file\"></p><button id=\"picker-choose\" type=\"button\" class=\"primary for-file\">Choose…</button> <button class=\"primary for-value\">Set</button> <button id=\"picker-cancel\" type=\"button\" class=\"quiet square\" aria-label=\"Cancel\" title=\"Cancel\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -141,7 +141,7 @@ func standIns() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</button></form><form id=\"challenge\" class=\"card\" role=\"dialog\" aria-labelledby=\"challenge-title\" aria-describedby=\"challenge-message\" hidden><h2 id=\"challenge-title\">Sign in</h2><p id=\"challenge-message\"></p><input id=\"challenge-user\" class=\"field\" aria-label=\"User name\" placeholder=\"User name\" autocomplete=\"off\" spellcheck=\"false\"> <input id=\"challenge-password\" class=\"field\" type=\"password\" aria-label=\"Password\" placeholder=\"Password\" autocomplete=\"off\"><div class=\"actions\"><button id=\"challenge-cancel\" type=\"button\">Cancel</button> <button class=\"primary\">Sign in</button></div></form>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</button></form><form id=\"challenge\" class=\"card\" aria-labelledby=\"challenge-title\" aria-describedby=\"challenge-message\" hidden><h2 id=\"challenge-title\">Sign in</h2><p id=\"challenge-message\"></p><input id=\"challenge-user\" class=\"field\" aria-label=\"User name\" placeholder=\"User name\" autocomplete=\"off\" spellcheck=\"false\"> <input id=\"challenge-password\" class=\"field\" type=\"password\" aria-label=\"Password\" placeholder=\"Password\" autocomplete=\"off\"><div class=\"actions\"><button id=\"challenge-cancel\" type=\"button\">Cancel</button> <button class=\"primary\">Sign in</button></div></form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

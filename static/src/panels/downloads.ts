@@ -26,7 +26,7 @@ async function save(id: string): Promise<void> {
 export function showDownloads(session: string, downloads: Download[]): void {
   const wasWhole = ({ id }: Download) => shown.downloads.some((file) => file.id === id && file.path);
   const finished = session === shown.session && downloads.find((file) => file.path && !wasWhole(file));
-  if (finished) toast(`${finished.name} is in Downloads, below`);
+  if (finished) toast(`Downloaded ${finished.name}`);
   shown = { session, downloads };
   setBadge("downloads", downloads.length);
   element("downloads-empty").hidden = downloads.length > 0;

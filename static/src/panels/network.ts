@@ -37,7 +37,9 @@ export class NetworkPanel extends JournalPanel<Request> {
   }
 
   protected textOf = (request: Request) => `${outcomeOf(request)} ${request.method} ${request.url} ${request.type}`;
-  protected isError = (request: Request) => request.status >= 400 || outcomeOf(request) === "failed";
+  /** The browser asks for an icon by itself, so a missing one is no fault of the page. */
+  protected isError = (request: Request) =>
+    (request.status >= 400 || outcomeOf(request) === "failed") && !request.url.endsWith("/favicon.ico");
   protected isOfKind = (request: Request, kind: string) => kind.split(" ").includes(request.type);
 
   protected describe(request: Request): void {
@@ -56,7 +58,7 @@ export class NetworkPanel extends JournalPanel<Request> {
       const cell = (tag: string, textContent: string) => Object.assign(document.createElement(tag), { textContent });
       const pairs = Object.entries(headers ?? {}).flatMap(([name, value]) => [cell("dt", name), cell("dd", value)]);
       part(element(`network-${half}`), "dl").replaceChildren(...pairs);
-      fillCells(element(`network-${half}`), { pre: body, ".note": note });
+      fillCells(element(`network-${half}`), { pre: body, ".remark": note });
     }
   }
 }

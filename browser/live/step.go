@@ -32,7 +32,7 @@ const (
 	Void       StepKind = "void"       // it did nothing after all
 	Stayed     StepKind = "stayed"     // it would have left the page, but the person chose to stay
 	Arrived    StepKind = "arrived"    // Values are the new address and the one before
-	Fetched    StepKind = "fetched"    // the page asked its server for something
+	Fetched    StepKind = "fetched"    // the page asked its server for something, or redrew itself late
 	Polled     StepKind = "polled"     // the page keeps asking, and is never idle
 	Downloaded StepKind = "downloaded" // Values holds the file's name
 )
@@ -60,6 +60,8 @@ type Step struct {
 	// Scrolls and then Hovers brought Target into the page.
 	Scrolls []Scroll `json:"scrolls,omitempty"`
 	Hovers  []string `json:"hovers,omitempty"`
+	// Pause is how many milliseconds the page let pass after typing, before what it Fetched.
+	Pause int `json:"pause,omitempty"`
 	// Fresh says that Target came with the last thing Fetched, so that waiting for it is enough.
 	Fresh bool `json:"fresh,omitempty"`
 }

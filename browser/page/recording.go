@@ -20,11 +20,11 @@ const recordBinding = "reelRecord"
 
 // report is a step as inpage/src/record tells it, within its own document.
 type report struct {
-	Kind     live.StepKind
-	ID, Node int
-	Target   []selector.Step
-	Hovers   [][]selector.Step
-	Scrolls  []struct {
+	Kind            live.StepKind
+	ID, Node, Pause int
+	Target          []selector.Step
+	Hovers          [][]selector.Step
+	Scrolls         []struct {
 		Within    []selector.Step
 		Left, Top int
 	}
@@ -113,17 +113,17 @@ func (l *Listener) receive(target *devtools.Target, e proto.RuntimeBindingCalled
 		if d.target != target || d.context != e.ExecutionContextID || !d.isCurrent() {
 			continue
 		}
-		if said.Kind == live.Fetched && locked(d.page, d.page.traffic.isHeldOpen) {
-			said.Kind = live.Polled
+		// A request that outlasts the person's patience is a long poll, and the page will never be idle.
+		if said.ID != 0 && locked(d.page, d.page.traffic.isHeldOpen) {
+			l.Hear(live.Step{Kind: live.Polled}, false)
 		}
 		l.Hear(said.step(d, way), said.Password)
 	}
 }
 
-// isHeldOpen reports a long poll, which keeps the page from ever being idle.
 func (t *traffic) isHeldOpen() bool {
 	for _, open := range t.open {
-		if time.Since(open.began) > 3*time.Second {
+		if open.lastData.IsZero() && time.Since(open.began) > time.Second {
 			return true
 		}
 	}
@@ -137,7 +137,7 @@ func (r report) step(d *document, way []selector.Step) live.Step {
 		}
 		return selector.Of(slices.Concat(way, steps)...).Text
 	}
-	step := live.Step{Kind: r.Kind, Target: spell(r.Target), Values: r.Values, Modifiers: r.Modifiers, Points: r.Points, Fresh: r.Fresh}
+	step := live.Step{Kind: r.Kind, Target: spell(r.Target), Values: r.Values, Modifiers: r.Modifiers, Points: r.Points, Fresh: r.Fresh, Pause: r.Pause}
 	if r.ID != 0 {
 		step.ID = d.serial + "." + strconv.Itoa(r.ID)
 	}

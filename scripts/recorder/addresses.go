@@ -28,19 +28,18 @@ func tabPattern(address string, others []string) string {
 	return briefPattern(address)
 }
 
-// briefPattern has the path, and the route of an application that keeps it after the #.
+// briefPattern leaves out the query, which is often a search or a token.
 func briefPattern(address string) string {
 	place, rest := splitAddress(address)
+	query, fragment, hasFragment := strings.Cut(rest, "#")
 	pattern := starred(place, true)
-	if query, route, _ := strings.Cut(rest, "#"); strings.HasPrefix(route, "/") || strings.HasPrefix(route, "!") {
-		if query != "" {
-			pattern += "*"
-		}
-		route, _, _ = strings.Cut(route, "?")
-		pattern, rest = pattern+"#"+starred(route, true), rest[len(query)+1+len(route):]
+	if query != "" {
+		pattern += "?*"
 	}
-	if rest != "" {
-		pattern += "*"
+	if route, _, hasQuery := strings.Cut(fragment, "?"); hasQuery {
+		pattern += "#" + starred(route, true) + "?*"
+	} else if hasFragment {
+		pattern += "#" + starred(route, true)
 	}
 	return tidy(pattern)
 }

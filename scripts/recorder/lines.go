@@ -157,13 +157,14 @@ func (s *script) await(e, after entry) {
 	if e.download != "" && !e.downloadsByClick() {
 		s.reel("wait --download", downloadPath(e.download))
 	}
-	if after.Kind == live.Answer { // An open dialog blocks every other command.
-		return
-	}
 	if e.addresses != nil {
 		s.reel("expect url", addressPattern(e.addresses[0], e.addresses[1]))
 	}
 	if e.fetched && !e.polled && !after.Fresh && e.download == "" {
+		// The network counts as idle after half a second, which may be before a slow search has even begun.
+		if e.Pause > 450 {
+			s.reel("wait " + strconv.Itoa((e.Pause/100+1)*100))
+		}
 		s.reel(waitForAnswers)
 	}
 }

@@ -75,7 +75,7 @@ func (r *Recorder) takeIn(step live.Step) {
 	case live.Downloaded:
 		last.download = step.Values[0]
 	case live.Fetched:
-		last.fetched = true
+		last.fetched, last.Pause = true, max(last.Pause, step.Pause)
 	case live.Polled:
 		last.polled = true
 	case live.Missed, live.Ended:
@@ -90,7 +90,7 @@ func (r *Recorder) takeIn(step live.Step) {
 
 // amend changes what is done, but not to what, nor how that was reached.
 func (e *entry) amend(step live.Step) {
-	e.Kind, e.ID, e.Values, e.Points = step.Kind, step.ID, step.Values, step.Points
+	e.Kind, e.ID, e.Values, e.Points, e.Pause = step.Kind, step.ID, step.Values, step.Points, 0
 }
 
 func (e *entry) isPress() bool { return e.Kind == live.Click && len(e.Modifiers) == 0 }
@@ -114,6 +114,9 @@ func (r *Recorder) append(next entry) {
 	case next.Kind == live.Upload && (last.isPress() || last.Kind == live.Press) && last.Target != "",
 		next.Kind == live.Fill && last.isPress() && last.Target == next.Target && last.isBare():
 		r.entries[end].amend(next.Step)
+	case next.Kind == live.Answer: // An open dialog blocks every other command, so the waiting comes after it.
+		next.fetched, next.addresses, r.entries[end].fetched, r.entries[end].addresses = last.fetched, last.addresses, false, nil
+		r.entries = append(r.entries, next)
 	case last.Kind == live.Leave && last.isBare() && next.Target != "":
 		r.entries = r.entries[:end]
 		r.append(next)

@@ -28,10 +28,24 @@ function means(steps: Step[], element: Element): boolean {
 
 const needsQuotes = (text: string) => /^["']|>>|[=(,]["']/.test(text);
 
+/** What shows only under the pointer, and so is not there when a replay looks for the element. */
+let fleeting: Element[] = [];
+
+const isFleeting = (element: Element) => fleeting.some((shown) => isInside(element, shown));
+
+/** The words of element before the first that shows only under the pointer. */
+function steadyWords(text: string, element: Element): string {
+  const inside = fleeting.filter((shown) => shown !== element && isInside(shown, element));
+  const starts = inside.map((shown) =>
+    text.indexOf(comparable(nameOf(shown) || shownText(shown)).split(" ")[0] || "\0"),
+  );
+  return text.slice(0, Math.min(text.length, ...starts.filter((start) => start >= 0))).trim();
+}
+
 /** A step that finds by words: all of them if they last, and else the part that does. */
-function worded(kind: Step["kind"], text: string, role?: string): Step[] {
+function worded(kind: Step["kind"], text: string, element: Element, role?: string): Step[] {
   const whole = comparable(text);
-  const part = lastingPart(whole);
+  const part = lastingPart(steadyWords(whole, element));
   if (!part) return [];
   if (role) return [{ kind, value: role, name: part }];
   if (needsQuotes(part) && part !== whole) return [];
@@ -53,13 +67,13 @@ function testId(element: Element): Step[] {
 function roleAndName(element: Element): Step[] {
   const role = spelledRole(element);
   // The browser names every file input alike, in its own language.
-  return role && !element.matches("input[type=file]") ? worded("role", nameOf(element), role) : [];
+  return role && !element.matches("input[type=file]") ? worded("role", nameOf(element), element, role) : [];
 }
 
 /** Later lines are often a menu or details, which do not always show. */
-function byFirstLine(text: string): Step[] {
-  const [first = "", ...more] = text.trim().split("\n");
-  return worded("text", first).map((step) =>
+function byFirstLine(element: Element): Step[] {
+  const [first = "", ...more] = shownText(element).trim().split("\n");
+  return worded("text", first, element).map((step) =>
     more.length && !needsQuotes(step.value) ? { ...step, exact: false } : step,
   );
 }
@@ -71,9 +85,9 @@ function names(element: Element): Step[] {
   return [
     ...testId(element),
     ...roleAndName(element),
-    ...worded("label", labelTextOf(element)),
-    ...(holdsInput ? [] : byFirstLine(shownText(element))),
-    ...attributes.flatMap((name) => worded(name, element.getAttribute(name) ?? "")),
+    ...worded("label", labelTextOf(element), element),
+    ...(holdsInput ? [] : byFirstLine(element)),
+    ...attributes.flatMap((name) => worded(name, element.getAttribute(name) ?? "", element)),
   ];
 }
 
@@ -101,7 +115,7 @@ function marks(element: Element): Step[] {
 function sorts(element: Element): Step[] {
   const role = spelledRole(element);
   const tag = tagOf(element);
-  const type = element instanceof HTMLInputElement && element.hasAttribute("type") && `input[type="${element.type}"]`;
+  const type = element instanceof HTMLInputElement && element.type !== "text" && `input[type="${element.type}"]`;
   const classes = classesOf(element).map((name) => css(`${tag}.${name}`));
   const byRole: Step[] = role && !element.matches("[type=file],[type=password]") ? [{ kind: "role", value: role }] : [];
   return [...byRole, ...(type ? [css(type)] : []), ...classes, css(tag)];
@@ -123,12 +137,13 @@ function phrasesOf(row: Element, element: Element): Step[] {
     return !/\p{L}{2}/u.test(text) || isPassing(text) ? 3 : holder.closest("button,select") ? 2 : 1;
   };
   return [...holders]
-    .filter((holder) => row === element || !isInside(holder, element))
+    .filter((holder) => !isFleeting(holder) && (row === element || !isInside(holder, element)))
     .sort((a, b) => rank(a) - rank(b))
     .slice(0, 5)
-    .flatMap((holder) => worded("has", shownText(holder)));
+    .flatMap((holder) => worded("has", shownText(holder), holder));
 }
 
+const rows = "tr,li,article,[role=row],[role=listitem]";
 const rowRoles = /^(row|listitem|article|treeitem|group)$/;
 const areaRoles = /^(dialog|alertdialog|navigation|main|banner|contentinfo|complementary|search|form|menu|listbox)$/;
 
@@ -146,13 +161,14 @@ function* containerNames(container: Element, element: Element): Generator<Step[]
       ? [css(tagOf(container))]
       : []),
   ];
-  const phrases = kinds.length ? phrasesOf(container, element) : [];
-  for (const kind of kinds.slice(0, 3)) for (const phrase of phrases) yield [kind, phrase];
+  // The one box of its sort is no card, and what it says may change.
+  const repeated = kinds.filter((kind) => kind.kind === "role" || matches([kind]).length > 1).slice(0, 3);
+  const phrases = repeated.length ? phrasesOf(container, element) : [];
+  for (const kind of repeated) for (const phrase of phrases) yield [kind, phrase];
 }
 
-function* containerMarks(container: Element): Generator<Step[]> {
-  for (const step of [...marks(container), ...classesOf(container).map((name) => css(`.${name}`))]) yield [step];
-}
+const containerMarks = (container: Element) => marks(container).map((step) => [step]);
+const containerClasses = (container: Element) => classesOf(container).map((name) => [css(`.${name}`)]);
 
 /** The ancestors of element in which step means only it, nearest first, with rows before mere wrappers. */
 function containersFor(step: Step, element: Element): Element[] {
@@ -168,23 +184,35 @@ function containersFor(step: Step, element: Element): Element[] {
 
 function* scoped(steps: Step[], element: Element): Generator<Step[]> {
   const places = steps.map((step) => ({ step, containers: containersFor(step, element) }));
-  for (const namesOf of [containerNames, containerMarks]) {
+  for (const namesOf of [containerNames, containerMarks, containerClasses]) {
     for (const { step, containers } of places) {
       for (const container of containers) for (const scope of namesOf(container, element)) yield [...scope, step];
     }
   }
 }
 
+/** Whether element is one of many that each row shows only under the pointer. */
+function isRowControl(element: Element): boolean {
+  if (!isControl(roleOf(element)) || !element.closest(rows)) return false;
+  const name = nameOf(element);
+  const isTwin = (other: Element) => {
+    const row = other.closest(rows);
+    return row !== null && rendering(other) !== "shown" && rendering(row) === "shown" && nameOf(other) === name;
+  };
+  return matches([css(tagOf(element))]).some(isTwin);
+}
+
 function* candidates(element: Element): Generator<Step[]> {
   if (element === document.body) yield [css("body")];
   const named = names(element);
+  if (isRowControl(element)) yield* scoped(named.slice(0, 2), element);
   for (const step of named) yield [step];
   yield* scoped(named.slice(0, 2), element);
   const marked = marks(element);
   for (const step of marked) yield [step];
   if (!isEditable(element)) yield* containerNames(element, element);
   const sorted = sorts(element);
-  const inRow = element.parentElement?.closest("tr,li,article,[role=row],[role=listitem]");
+  const inRow = element.parentElement?.closest(rows);
   // Being the only one of its sort says little, unless the sort is rare.
   const telling = sorted.filter(({ kind, value }) => kind === "css" && /[.[]|^(canvas|i?frame)$/.test(value));
   if (!inRow) for (const step of telling) yield [step];
@@ -195,12 +223,15 @@ function* candidates(element: Element): Generator<Step[]> {
 /** Element by its place: among its namesakes, or else below the nearest ancestor that can be named. */
 function byPlace(element: Element): Step[] {
   for (const step of [...names(element), ...marks(element)]) {
-    const number = matches([step]).indexOf(element);
-    if (number >= 0) return [step, { kind: "nth", value: "", number }];
+    // Whole names keep the count from taking in a longer one.
+    for (const counted of step.kind === "css" ? [step] : [{ ...step, exact: true }, step]) {
+      const number = matches([counted]).indexOf(element);
+      if (number >= 0) return [counted, { kind: "nth", value: "", number }];
+    }
   }
   let anchor: Step[] = [];
   for (let at = parentOf(element); at && at !== document.body && !anchor.length; at = parentOf(at)) {
-    const ways = [...containerNames(at, element), ...containerMarks(at)];
+    const ways = [...containerNames(at, element), ...containerMarks(at), ...containerClasses(at)];
     anchor = ways.find((way) => means(way, at) && matches([...way, css(tagOf(element))]).includes(element)) ?? [];
   }
   const sort = sorts(element).find((step) => matches([...anchor, step]).includes(element)) ?? css("*");
@@ -228,7 +259,8 @@ function tightened(steps: Step[], element: Element): Step[] {
 }
 
 /** The steps of the most lasting selector that matches element and nothing else in its document. */
-export function lastingSteps(element: Element): Step[] {
+export function lastingSteps(element: Element, shownByHover: Element[] = []): Step[] {
+  fleeting = shownByHover.filter((shown) => !isInside(element, shown));
   for (const steps of candidates(element)) if (means(steps, element)) return tightened(steps, element);
   const steps = byPlace(element);
   if (!means(steps, element)) throw new Error("no selector reaches this element");

@@ -7,6 +7,7 @@ import { report } from "./report";
 const consequence = 1500;
 /** How often one address may be asked with no gesture before the page counts as polling, and so never idle. */
 const pollingAfter = 4;
+const shortestDebounce = 100;
 const mostRemoved = 200;
 
 const births = new WeakMap<Element, number>();
@@ -15,8 +16,18 @@ let removed: Element[] = [];
 let gestureAt = 0;
 let answeredAt = 0;
 let changed = false;
+let typed = false;
 let polls = false;
 let onChange: (added: Element[]) => void = () => {};
+
+/** Searches and filters hold back until the typing pauses, and the next step must not overtake them. */
+function noteDebounce(at: number): void {
+  const pause = at - gestureAt;
+  if (!typed || pause < shortestDebounce || pause > consequence) return;
+  typed = false;
+  answeredAt = Math.max(answeredAt, at);
+  report({ kind: "fetched", pause: Math.round(pause) });
+}
 
 function noteChanges(records: MutationRecord[]): void {
   if (!records.length) return;
@@ -26,7 +37,14 @@ function noteChanges(records: MutationRecord[]): void {
   if (removed.length < mostRemoved)
     removed = removed.concat(records.flatMap((record) => elementsOf(record.removedNodes)));
   changed = true;
+  const isRedrawn = added.length || records.some((record) => elementsOf(record.removedNodes).length);
+  if (isRedrawn) noteDebounce(performance.now());
   onChange(added);
+}
+
+function loadedAt(): number {
+  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return load?.loadEventEnd || performance.now();
 }
 
 function noteAnswers(entries: PerformanceEntryList): void {
@@ -36,7 +54,9 @@ function noteAnswers(entries: PerformanceEntryList): void {
     asked.set(address, (asked.get(address) ?? 0) + 1);
     polls = asked.get(address) === pollingAfter;
     if (polls) report({ kind: "polled" });
-    else if (startTime < Math.max(gestureAt, answeredAt) + consequence) {
+    else if (startTime < Math.max(gestureAt, answeredAt, loadedAt()) + consequence) {
+      noteDebounce(startTime);
+      typed = false;
       answeredAt = Math.max(answeredAt, responseEnd);
       report({ kind: "fetched" });
     }
@@ -80,7 +100,8 @@ export function isFresh(element: Element): boolean {
 export const hasChanged = (): boolean => changed;
 export const hasFetched = (): boolean => answeredAt > 0;
 
-export function forgetChanges(): void {
+export function forgetChanges(afterTyping = false): void {
+  typed = afterTyping;
   gestureAt = performance.now();
   answeredAt = 0;
   changed = false;

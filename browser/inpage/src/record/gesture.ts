@@ -2,7 +2,7 @@
 
 import { idOf } from "../nodes";
 import { forgetChanges, isFresh } from "./arrivals";
-import { takeHovers } from "./hovers";
+import { shownByHover, takeHovers } from "./hovers";
 import { type Report, selectorOf } from "./report";
 import { takeScrolls } from "./scrolls";
 
@@ -20,11 +20,12 @@ export function resume(gesture?: Report): void {
 export function beginGesture(kind: string, element: Element | undefined): Report {
   latest = ++count;
   const gesture: Report = { kind, id: latest };
+  const shown = shownByHover();
   const hovers = takeHovers(element);
   const scrolls = takeScrolls(element);
   if (element) {
-    Object.assign(gesture, { node: idOf(element), target: selectorOf(element), fresh: isFresh(element) });
-    Object.assign(gesture, { hovers: hovers.map(selectorOf), scrolls });
+    Object.assign(gesture, { node: idOf(element), target: selectorOf(element, shown), fresh: isFresh(element) });
+    Object.assign(gesture, { hovers: hovers.map((opener) => selectorOf(opener, shown)), scrolls });
   }
   forgetChanges();
   return gesture;

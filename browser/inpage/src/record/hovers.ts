@@ -14,6 +14,7 @@ const openers = new Map<Element, Element>();
 let hovered: { element: Element; until: number } | undefined;
 let survey: ReturnType<typeof setTimeout> | undefined;
 let surveyTime = 0;
+let scrolledAt = 0;
 
 const shows = (element: Element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
 
@@ -57,7 +58,8 @@ function noteShown(added: Element[] = []): void {
 }
 
 export function onPageChange(added: Element[]): void {
-  if (hovered && performance.now() < hovered.until) noteShown(added);
+  const isScrolling = performance.now() < scrolledAt + 150;
+  if (hovered && performance.now() < hovered.until) noteShown(isScrolling ? [] : added);
   surveySoon();
 }
 
@@ -74,6 +76,11 @@ function surveySoon(): void {
   );
 }
 
+/** What a list draws as it scrolls under the pointer is not the pointer's doing. */
+export function onPageScroll(): void {
+  scrolledAt = performance.now();
+}
+
 export function onPointerMove(event: PointerEvent): void {
   const hit = elementAt(event.clientX, event.clientY);
   const element = hit && meantBy(hit);
@@ -83,9 +90,13 @@ export function onPointerMove(event: PointerEvent): void {
   for (const fade of [40, 150, 400]) setTimeout(() => hovered?.element === element && noteShown(), fade);
 }
 
+export function shownByHover(): Element[] {
+  noteShown();
+  return [...openers.keys()];
+}
+
 /** The elements to hover over, in order, before target shows. What shows from now on is the gesture's doing. */
 export function takeHovers(target: Element | undefined): Element[] {
-  noteShown();
   const chain: Element[] = [];
   for (let at = target; at; ) {
     const menu = closest(at, (ancestor) => openers.has(ancestor));

@@ -91,7 +91,7 @@ function typingIn(field: Element): Typing {
 
 function reportText(entry: Typing): void {
   if (entry.gesture.kind === "fill") entry.text = textOf(entry.field);
-  forgetChanges();
+  forgetChanges(true);
   report({ ...entry.gesture, values: [entry.text], password: isPassword(entry.field) });
 }
 

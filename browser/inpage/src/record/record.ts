@@ -3,7 +3,7 @@
 import { passwords } from "../passwords";
 import { watchArrivals, watchRoots } from "./arrivals";
 import { resume } from "./gesture";
-import { noteHidden, onPageChange, onPointerMove } from "./hovers";
+import { noteHidden, onPageChange, onPageScroll, onPointerMove } from "./hovers";
 import { onBeforeInput, onFocusIn, onInput, onKeyDown } from "./keyboard";
 import { onDragEnd, onDrop, onHeldMove, onMouseDown, onPointerDown, onPointerUp } from "./mouse";
 import { report } from "./report";
@@ -23,6 +23,7 @@ function listener<K extends keyof WindowEventMap>(type: K, handle: (event: Windo
 }
 
 const listeners = [
+  listener("pointerover", onPointerMove),
   listener("pointermove", onPointerMove),
   listener("pointermove", onHeldMove),
   listener("pointerdown", onPointerDown),
@@ -33,6 +34,7 @@ const listeners = [
   listener("dragend", onDragEnd),
   listener("wheel", onHandScroll),
   listener("scroll", onScroll),
+  listener("scroll", onPageScroll),
   listener("keydown", onKeyDown),
   listener("focusin", onFocusIn),
   listener("beforeinput", onBeforeInput),

@@ -28,6 +28,7 @@ export interface Report {
   points?: Point[];
   password?: boolean;
   fresh?: boolean;
+  pause?: number;
 }
 
 /** The engine's binding, which only our world has. */
@@ -35,10 +36,10 @@ declare const reelRecord: (json: string) => void;
 
 export const report = (what: Report): void => reelRecord(JSON.stringify(what));
 
-export function selectorOf(element: Element): Step[] {
+export function selectorOf(element: Element, shownByHover?: Element[]): Step[] {
   forgetLabels();
   forgetSheets();
-  return lastingSteps(element);
+  return lastingSteps(element, shownByHover);
 }
 
 const hasHand = (element: Element | null) => element !== null && getComputedStyle(element).cursor === "pointer";

@@ -100,6 +100,19 @@ func (p *Page) VisitBlank(ctx context.Context, origin string) error {
 	return p.Navigate(ctx, origin+"/")
 }
 
+// OpenBlankWindow has the page open a window that no command takes for a popup, and reports whether it did.
+func (p *Page) OpenBlankWindow(ctx context.Context) bool {
+	d, err := p.documentOf(ctx, p.main)
+	if err != nil {
+		return false
+	}
+	before := p.Popups()
+	defer p.update(func() { p.popups = before })
+	var answer proto.RuntimeEvaluateResult
+	err = p.Call(ctx, proto.RuntimeEvaluate{Expression: "open() !== null", UniqueContextID: d.unique, UserGesture: true}, &answer)
+	return err == nil && answer.Result.Value.Val() == true
+}
+
 // Seed fills the tab's own storage for an origin just before the tab next shows that origin.
 func (p *Page) Seed(ctx context.Context, origin string, items []Item) error {
 	data, _ := json.Marshal(map[string]any{"origin": origin, "items": items})

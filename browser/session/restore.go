@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,9 +34,19 @@ func (s *Session) noteOrigin(origin string, perTab []page.Item) {
 }
 
 func (s *Session) visited(p *page.Page, address string) {
-	if origin := page.OriginOf(address); origin != "" && origin == page.OriginOf(p.URL()) { // A frame's storage is partitioned, and out of reach.
-		s.noteOrigin(origin, nil)
+	if origin := page.OriginOf(address); origin != "" && siteOf(address) == siteOf(p.URL()) {
+		s.noteOrigin(origin, nil) // The storage of a cross-site frame is partitioned, and out of reach.
 	}
+}
+
+// siteOf is the last two labels of an address's host. Taking two sites for one only costs a needless look.
+func siteOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	labels := strings.Split(parsed.Hostname(), ".")
+	return strings.Join(labels[max(0, len(labels)-2):], ".")
 }
 
 // keepCookiesSaved spares the login of a browser that is killed. No event tells of a new cookie.

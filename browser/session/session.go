@@ -41,6 +41,7 @@ type Session struct {
 	current     *Tab
 	tabCount    int
 	helpers     map[proto.TargetTargetID]*page.Page
+	twinning    proto.TargetTargetID // the tab that is opening a helper
 	overrides   []override
 	device      string
 	logins      logins

@@ -90,7 +90,7 @@ func (s *Session) exportRest(ctx context.Context, found map[string]page.Stored) 
 	if len(rest) == 0 {
 		return nil
 	}
-	return s.withHelper(ctx, func(helper *page.Page) error {
+	return s.withTwin(ctx, func(helper *page.Page) error {
 		for origin, perTab := range rest {
 			if err := helper.VisitBlank(ctx, origin); err != nil {
 				return err
@@ -99,7 +99,9 @@ func (s *Session) exportRest(ctx context.Context, found map[string]page.Stored) 
 			if err != nil {
 				return fmt.Errorf("cannot read the storage of %s: %w", origin, err)
 			}
-			stored.PerTab = perTab
+			if len(perTab) > 0 { // still waiting to be seeded
+				stored.PerTab = perTab
+			}
 			found[origin] = stored
 		}
 		return nil

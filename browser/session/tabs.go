@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,14 +30,15 @@ const helperAddress = "about:blank#reel-helper"
 
 // adopt takes a new tab. Like a browser's window, the session shows it at once.
 func (s *Session) adopt(target *devtools.Target, info *proto.TargetTargetInfo) {
-	if info.URL == helperAddress && info.OpenerID == "" {
+	twin := info.OpenerID != "" && locked(s, func() bool { return info.OpenerID == s.twinning })
+	if twin || info.URL == helperAddress && info.OpenerID == "" {
 		host := page.Host{
 			Prepare: func(*page.Page, *devtools.Target) {}, Visited: func(*page.Page, string) {},
 			Changed: &s.changed, Secrets: &s.manager.Secrets, Log: &page.Log{},
 		}
 		helper := page.Attach(target, info, host)
-		s.update(func() { s.helpers[helper.ID] = helper })
-		target.AfterEnd(func() { s.update(func() { delete(s.helpers, helper.ID) }) })
+		key := cmp.Or(info.OpenerID, helper.ID) // what its maker knows it by
+		s.update(func() { s.helpers[key] = helper })
 		return
 	}
 	tab := &Tab{Page: page.Attach(target, info, page.Host{
@@ -123,11 +125,31 @@ func (s *Session) withHelper(ctx context.Context, work func(*page.Page) error) e
 	if err != nil {
 		return err
 	}
-	defer s.browser.root.Start(proto.TargetCloseTarget{TargetID: id})
+	return s.useHelper(ctx, id, work)
+}
+
+// withTwin is withHelper for a tab that starts with a copy of the current one's session storage, for every origin.
+// Only a window that a page opens gets that, so where the page cannot open one, the helper has none.
+func (s *Session) withTwin(ctx context.Context, work func(*page.Page) error) error {
+	_, tab := s.Tabs()
+	if tab == nil || s.Options.Headed || s.Options.IsAttached() || !tab.Page.Answers(ctx) {
+		return s.withHelper(ctx, work)
+	}
+	s.update(func() { s.twinning = tab.Page.ID })
+	opened := tab.Page.OpenBlankWindow(ctx)
+	if s.update(func() { s.twinning = "" }); !opened {
+		return s.withHelper(ctx, work)
+	}
+	return s.useHelper(ctx, tab.Page.ID, work)
+}
+
+func (s *Session) useHelper(ctx context.Context, key proto.TargetTargetID, work func(*page.Page) error) error {
 	var helper *page.Page
-	if err := s.until(ctx, func() bool { helper = s.helpers[id]; return helper != nil }); err != nil {
+	if err := s.until(ctx, func() bool { helper = s.helpers[key]; return helper != nil }); err != nil {
 		return err
 	}
+	s.update(func() { delete(s.helpers, key) })
+	defer s.browser.root.Start(proto.TargetCloseTarget{TargetID: helper.ID})
 	return work(helper)
 }
 

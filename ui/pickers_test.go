@@ -67,8 +67,10 @@ func TestListsDatesAndColours(t *testing.T) {
 	s.shows(s.log, `● reel fill '?node=\S+ '#336699'`)
 
 	// A list in a frame of another site.
-	s.reel("eval", `document.body.innerHTML = '<iframe width=900 height=500 src="`+strings.Replace(s.site.URL, "127.0.0.1", "localhost", 1)+`/pickers.html">'`)
+	s.reel("eval", `document.body.innerHTML = '<iframe width=900 height=600 src="`+strings.Replace(s.site.URL, "127.0.0.1", "localhost", 1)+`/pickers.html">'`)
 	s.reel("hover", "iframe >> #size")
+	s.pointNear("iframe >> #link")
+	s.equals(s.eval("picture.style.cursor"), "pointer")
 	s.clickNear("iframe >> #size")
 	s.click(s.find("option", "Large <b>"))
 	s.equals(func() string { return s.reel("get", "value", "iframe >> #size") }, "l")

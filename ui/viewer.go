@@ -37,10 +37,8 @@ func (w *workbench) serveView(ctx context.Context, page *socket) {
 		update: func(update live.Update) {
 			if update.Frame != nil {
 				page.send(viewUpdate{Frame: update.Frame}, update.Frame.JPEG)
-			} else if update.Aside != nil {
-				page.send(viewUpdate{Aside: update.Aside}, nil)
-			} else if update.State != nil || update.Elements != nil {
-				page.send(viewUpdate{State: update.State, Elements: update.Elements}, nil)
+			} else if update.State != nil || update.Elements != nil || update.Aside != nil {
+				page.send(viewUpdate{State: update.State, Elements: update.Elements, Aside: update.Aside}, nil)
 			}
 		},
 		detached: func() { page.send(viewUpdate{State: &live.State{Status: live.Closed}}, nil) },

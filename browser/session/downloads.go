@@ -63,9 +63,9 @@ func (b *browser) watchDownloads() {
 	devtools.On(b.root, func(e proto.BrowserDownloadWillBegin) {
 		eachSession(func(s *Session) {
 			if slices.ContainsFunc(s.tabs, func(tab *Tab) bool { return tab.Page.HasFrame(e.FrameID) }) {
-				file, history := &download{guid: e.GUID, name: e.SuggestedFilename, action: s.downloads.action}, s.downloads.history
+				file := &download{guid: e.GUID, name: e.SuggestedFilename, action: s.downloads.action}
 				s.downloads.list = append(s.downloads.list, file)
-				s.downloads.history = append(history[max(0, len(history)-listedDownloads+1):], file)
+				s.downloads.history = append(s.downloads.history[max(0, len(s.downloads.history)-listedDownloads+1):], file)
 			}
 		})
 	})

@@ -6,7 +6,6 @@ import { isEditable } from "./fields";
 import { nameOf } from "./names";
 import { idOf } from "./nodes";
 import { isPassword } from "./passwords";
-import { fromFrame } from "./pointer";
 import { roleOf } from "./roles";
 
 interface Point {

@@ -157,7 +157,7 @@ func (s *script) await(e, after entry) {
 	if e.download != "" && !e.downloadsByClick() {
 		s.reel("wait --download", downloadPath(e.download))
 	}
-	if e.addresses != nil {
+	if e.addresses != nil && !slices.Equal(e.Values, []string{"open", e.addresses[0]}) {
 		s.reel("expect url", addressPattern(e.addresses[0], e.addresses[1]))
 	}
 	if e.fetched && !e.polled && !after.Fresh && e.download == "" {

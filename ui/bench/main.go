@@ -82,6 +82,7 @@ func run(reel, rival, only string) (err error) {
 	b.compare(b.otherRows())
 	fmt.Println("\n| the workbench | measured |\n|---|--:|")
 	b.measureWorkbench()
+	b.measureRecording()
 	b.measureStepping()
 	fmt.Println("\n| Reel at scale | usual | ten times that | growth |\n|---|--:|--:|--:|")
 	b.measureGrowth()

@@ -90,6 +90,8 @@ export function onPointerMove(event: PointerEvent): void {
   for (const fade of [40, 150, 400]) setTimeout(() => hovered?.element === element && noteShown(), fade);
 }
 
+export const hiddenNow = (): Set<Element> => new Set(hidden);
+
 export function shownByHover(): Element[] {
   noteShown();
   return [...openers.keys()];

@@ -8,6 +8,7 @@ import { isControl, roleOf } from "../roles";
 import { isCheckable } from "../states";
 import { birthOf, hasChanged } from "./arrivals";
 import { beginGesture, isLatest } from "./gesture";
+import { hiddenNow } from "./hovers";
 import { meantBy, modifiersOf, type Report, report, selectorOf } from "./report";
 import { onHandScroll } from "./scrolls";
 
@@ -16,6 +17,7 @@ interface Press extends Point {
   element: Element;
   at: number;
   held: boolean;
+  hidden: Set<Element>;
   /** The last thing that the pointer crossed, other than what it carries. */
   crossed?: Element;
 }
@@ -83,7 +85,15 @@ export function onPointerDown(event: PointerEvent): void {
   const gesture = beginGesture(kind, element);
   if (kind === "draw") gesture.points = [pointOn(element, event)];
   if (kind === "click") gesture.modifiers = modifiersOf(event);
-  press = { gesture, element, x: event.clientX, y: event.clientY, at: performance.now(), held: true };
+  press = {
+    gesture,
+    element,
+    x: event.clientX,
+    y: event.clientY,
+    at: performance.now(),
+    held: true,
+    hidden: hiddenNow(),
+  };
   report(gesture);
   if (element === document.body && focusedElement() === document.body) {
     afterReaction(gesture, () => !hasChanged() && report({ kind: "void", id: gesture.id }));
@@ -107,7 +117,17 @@ function under(event: MouseEvent): Element | undefined {
   const top = elementAt(event.clientX, event.clientY);
   const stack = [top ?? [], document.elementsFromPoint(event.clientX, event.clientY)].flat();
   const hit = stack.find((element) => !carried(element) && !shadowOf(element));
-  return hit && meantBy(hit);
+  return hit && settled(meantBy(hit));
+}
+
+/** A gap that opens for the drop is not there to aim at, so the item that it opens in stands for it. */
+function settled(zone: Element): Element | undefined {
+  if (!press?.held) return zone;
+  const { at, hidden, element } = press;
+  const isNew = (candidate: Element) => birthOf(candidate) > at;
+  const item = closest(zone, (candidate) => !isNew(candidate) && !closest(candidate, (above) => hidden.has(above)));
+  if (item === zone || (item && !isInside(element, item))) return item;
+  return isNew(zone) ? undefined : zone;
 }
 
 const isAround = (element: Element) => press?.held === true && isInside(press.element, element);

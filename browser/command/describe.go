@@ -9,12 +9,12 @@ import (
 
 // Description is the table as an editor needs it, for completion and help.
 type Description struct {
-	Commands []CommandDescription `json:"commands"`
-	Options  []FieldDescription   `json:"options"` // for any command
+	Commands []Entry            `json:"commands"`
+	Options  []FieldDescription `json:"options"` // for any command
 }
 
-// CommandDescription describes one command.
-type CommandDescription struct {
+// Entry describes one command.
+type Entry struct {
 	Name      string             `json:"name"`
 	Aliases   []string           `json:"aliases,omitempty"`
 	Signature string             `json:"signature"`
@@ -40,7 +40,7 @@ func (t *Table) Describe() Description {
 	description := Description{Options: describeFields(settingsType, documentedFlags(settingsType))}
 	for _, c := range t.All() {
 		if !c.Hidden {
-			description.Commands = append(description.Commands, CommandDescription{
+			description.Commands = append(description.Commands, Entry{
 				Name: c.Name, Aliases: c.Aliases, Signature: c.signature(), Summary: c.Summary, Details: c.Details, Common: c.ForModels,
 				Arguments: describeFields(c.arguments, c.positionals()), Flags: describeFields(c.arguments, documentedFlags(c.arguments)),
 			})

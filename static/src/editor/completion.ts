@@ -25,7 +25,7 @@ function commands(table: Table, { topic }: Reading): Completion[] {
   return under(table, topic).map((command) => ({
     label: command.name.slice(topic.length).trim(),
     detail: command.signature.slice(command.name.length),
-    info: () => commandHelp(command),
+    info: () => commandHelp({ ...command, flags: [] }),
     boost: command.common ? 1 : 0,
   }));
 }
@@ -44,7 +44,7 @@ const wordsIn = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ??
 /** A row's selector is asked for only if the row may be meant, so a page of any size costs the same. */
 async function selectors(page: LivePage, typed: string): Promise<Completion[]> {
   const wanted = wordsIn(typed);
-  const hits = (text: string) => wanted.filter((word) => text.toLowerCase().includes(word)).length;
+  const hits = (text: string) => wanted.filter((start) => wordsIn(text).some((word) => word.startsWith(start))).length;
   const about = ({ role, name, context = "" }: Row) => `${role} ${name} ${context}`;
   const rows = page.rows().map((row) => ({ row, hits: hits(about(row)) }));
   const likely = rows.sort((a, b) => b.hits - a.hits).slice(0, mostSelectors);

@@ -110,6 +110,10 @@ export class Debugging {
     this.drawBar();
   }
 
+  forget(name: string): void {
+    localStorage.removeItem(this.storageKey(name));
+  }
+
   private get isInEditor(): boolean {
     return this.documents.isScript && this.run.name === this.documents.name;
   }
@@ -133,7 +137,7 @@ export class Debugging {
     const lines = this.code.view.state.field(breakpointField, false);
     const { name } = this.documents;
     if (!lines || lines === notLoaded || (lines === this.shown.breakpoints && name === this.shown.name)) return;
-    localStorage.removeItem(this.storageKey(this.shown.name));
+    this.forget(this.shown.name);
     if (lines.length) localStorage.setItem(this.storageKey(), JSON.stringify({ lines, text: this.code.text }));
     this.shown = { ...this.shown, name, breakpoints: lines };
     this.sendBreakpoints();

@@ -87,7 +87,9 @@ export class Editor {
   }
 
   private async remove(name: string, question: string, verb: string): Promise<void> {
-    if (await confirmed(question, verb)) await this.documents.remove(name);
+    if (!(await confirmed(question, verb))) return;
+    await this.documents.remove(name);
+    this.debugging.forget(name);
   }
 
   private draw(): void {

@@ -12,7 +12,10 @@ function card(usage: string, ...rest: HTMLElement[]): HTMLElement {
 }
 
 export function commandHelp({ signature, summary, details = "", flags = [] }: Command): HTMLElement {
-  const rows = flags.flatMap(({ usage, help = "" }) => [node("dt", usage), node("dd", help)]);
+  const rows = flags.flatMap(({ usage, help = "" }) => [
+    node("dt", usage.replaceAll("|", "|\u200b")),
+    node("dd", help),
+  ]);
   return card(`reel ${signature}`, node("p", `${summary}. ${details}`), ...(rows.length ? [node("dl", ...rows)] : []));
 }
 

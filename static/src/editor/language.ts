@@ -1,7 +1,7 @@
 import { selectedCompletion } from "@codemirror/autocomplete";
 import { type Diagnostic, linter, lintKeymap } from "@codemirror/lint";
 import type { Line } from "@codemirror/state";
-import { EditorView, keymap, tooltips } from "@codemirror/view";
+import { EditorView, keymap } from "@codemirror/view";
 import { request } from "../server";
 import type { Code } from "./code";
 import { completion, type LivePage } from "./completion";
@@ -49,8 +49,6 @@ export class Language {
       hoverHelp(table),
       linter(lint, { delay: 400 }),
       keymap.of(lintKeymap.filter(({ key }) => key !== "F8")),
-      // The editor's panel would cut them off.
-      tooltips({ parent: document.body }),
       EditorView.updateListener.of(({ state, startState, docChanged, selectionSet, focusChanged }) => {
         const chose = selectedCompletion(state) !== selectedCompletion(startState);
         if (docChanged || selectionSet || focusChanged || chose) this.lightSoon();

@@ -8,7 +8,7 @@ export interface Field {
   selector?: true;
 }
 
-/** Mirrors CommandDescription there. */
+/** Mirrors Entry there. */
 export interface Command {
   name: string;
   aliases?: string[];

@@ -22,8 +22,28 @@ func (s *screen) states() string { return s.gutter(".line-states span", "title")
 
 func (s *screen) breakpoints() string { return s.text(".cm-lineNumbers .breakpoint")() }
 
+// hoverWord moves the mouse to a word in a part of the editor.
+func (s *screen) hoverWord(part, word string) {
+	s.Helper()
+	var x, y float64
+	_, err := fmt.Sscan(s.shows(s.eval(`(() => {
+		const texts = document.createTreeWalker(document.querySelector("#code `+part+`"), NodeFilter.SHOW_TEXT);
+		while (texts.nextNode()) {
+			const at = texts.currentNode.data.search(/\b`+word+`\b/), range = new Range();
+			if (at < 0 || !texts.currentNode.parentNode.checkVisibility({ visibilityProperty: true })) continue;
+			range.setStart(texts.currentNode, at);
+			range.setEnd(texts.currentNode, at + 1);
+			const box = range.getBoundingClientRect();
+			return box.x + box.width / 2 + " " + (box.y + box.height / 2);
+		}
+	})()`), `^\d`), &x, &y)
+	s.must(err)
+	s.page.Mouse.MustMoveTo(x, y)
+}
+
 func (s *screen) clickLineNumber(line int) {
-	s.click(s.page.MustElementR("#code .cm-lineNumbers > :not([style*=hidden])", fmt.Sprintf("^%d$", line)))
+	s.hoverWord(".cm-lineNumbers", fmt.Sprint(line))
+	s.page.Mouse.MustClick(proto.InputMouseButtonLeft)
 }
 
 func (s *screen) goToLine(line int) {
@@ -153,14 +173,12 @@ func TestCompletionHelpAndLint(t *testing.T) {
 	s.equals(s.source, "x=$(agent-browser --json get value 'role=textbox[name=\"Password\"]')\nreel wait --state hidden\nreel bac\n")
 
 	s.equals(s.text(".cm-lintRange-error"), "bac")
-	s.hover(s.page.MustElement(".cm-lintRange-error"))
+	s.hoverWord(".cm-content", "bac")
 	s.shows(s.text(".cm-diagnostic"), "Unknown command")
-	s.hover(s.page.MustElementR("#code .cm-line span", "^--json$"))
+	s.hoverWord(".cm-content", "json")
 	s.shows(s.text(".command-help"), "Print the result as JSON")
-	s.fill("Source", "reel \"x\" --session\nreel screenshot")
-	at := s.page.MustEval(`() => { const b = document.querySelector("#code .cm-line:last-child").getBoundingClientRect(); return [b.x + 70, b.y + 10] }`).Arr()
-	s.must(s.page.Mouse.MoveTo(proto.Point{X: at[0].Num(), Y: at[1].Num()}))
-	s.shows(s.text(".command-help"), `(?s)reel screenshot.*--full`)
+	s.hoverWord(".cm-content", "wait")
+	s.shows(s.text(".command-help"), `(?s)reel wait.*--state`)
 }
 
 func TestTheCursorsElementLightsUp(t *testing.T) {
@@ -180,4 +198,21 @@ func TestTheCursorsElementLightsUp(t *testing.T) {
 	s.shortcut(input.ControlLeft, input.Enter)
 	s.equals(s.states, "1:Passed 2:Running")
 	s.equals(lit, "false")
+}
+
+func TestRecordingInAPause(t *testing.T) {
+	s := newScreen(t)
+	s.fill("Source", "reel open "+s.site.URL+"/form.html\nreel get count button\n")
+	s.clickLineNumber(2)
+	s.press("Run")
+	s.pausedAt(2)
+	s.setRecording(true)
+	s.tap("text=Add")
+	s.shows(s.source, `form.html\nreel click .*Add.*\nreel get count`)
+	s.setRecording(false)
+	s.pausedAt(3)
+	s.equals(s.breakpoints, "3")
+	s.press("Continue")
+	s.equals(s.states, "1:Passed 3:Passed")
+	s.shows(s.log, `\n6\n`)
 }

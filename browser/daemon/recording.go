@@ -44,11 +44,11 @@ func (v *viewer) record(ctx context.Context, on bool) {
 	r.listener.Hear = r.hear
 	ctx, r.stop = context.WithCancel(ctx)
 	v.recordings.Store(r.session, r)
-	r.cover(ctx, true)
-	r.mu.Lock()
-	r.look()
-	r.emit(live.Step{Kind: live.Began, Values: []string{r.address}}, false)
-	r.mu.Unlock()
+	r.locked(func() {
+		r.look()
+		r.emit(live.Step{Kind: live.Began, Values: []string{r.address}}, false)
+		r.answers = true // The page tells what it fetched as it loaded, which a replay must wait for too.
+	})
 	go r.follow(ctx)
 	go func() {
 		for step := range r.steps {

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"slices"
 
 	"reel/browser/selector"
 )
@@ -18,7 +19,7 @@ func (p *Page) LastingSelector(ctx context.Context, sel selector.Selector) (stri
 			return err
 		}
 		way, err := p.wayInto(ctx, d.frame)
-		steps = append(way, own...)
+		steps = slices.Concat(way, own)
 		return err
 	})
 	return selector.Of(steps...).Text, err

@@ -91,7 +91,9 @@ export function birthOf(element: Element): number {
 /** Whether element came only with the last answer, so that waiting for it is waiting for that. */
 export function isFresh(element: Element): boolean {
   noteAnswers(answers.takeRecords());
-  const isTwin = (other: Element) => other.localName === element.localName && other.textContent === element.textContent;
+  // A name also matches a longer one, so a replay could take that while it is still there.
+  const wordsOf = (other: Element) => (other.ariaLabel ?? other.textContent ?? "").trim().toLowerCase();
+  const isTwin = (other: Element) => other.localName === element.localName && wordsOf(other).includes(wordsOf(element));
   const hadTwin = (old: Element) => isTwin(old) || [...old.getElementsByTagName(element.localName)].some(isTwin);
   // A page may draw before the browser has noted that the answer is whole.
   return answeredAt > 0 && birthOf(element) > answeredAt - 5 && !removed.some(hadTwin);

@@ -14,7 +14,9 @@ type pointArgs struct {
 
 // detailCommands serve the workbench's pick mode.
 func detailCommands() []*command.Command {
-	about := func(name, summary string) spec { return spec{Name: name, Summary: summary, Category: "get", Hidden: true} }
+	about := func(name, summary string) spec {
+		return spec{Name: name, Summary: summary, Category: "get", Hidden: true}
+	}
 	return []*command.Command{
 		command.Define(about("get at", "Print the handle and the box of the element at a point"), func(ctx context.Context, c *call, args pointArgs) (result, error) {
 			element, err := c.Page.ElementAt(ctx, page.Point(args))

@@ -13,7 +13,7 @@ type answerArgs struct {
 
 func dialogCommands() []*command.Command {
 	about := func(name, summary string) spec {
-		return spec{Name: "dialog " + name, Summary: summary, Category: "interact", Needs: command.Session, ForModels: name != "status"}
+		return spec{Name: "dialog " + name, Summary: summary, Category: "interact", Needs: command.Session, ForModels: true}
 	}
 	return []*command.Command{
 		command.Define(about("accept", "Answer a confirm or prompt with OK"), func(ctx context.Context, c *call, args answerArgs) (result, error) {
@@ -30,7 +30,7 @@ func dialogCommands() []*command.Command {
 			awaitDialog(ctx, c)
 			return command.Done(fields{"handled": true, "accepted": false}), c.Page.AnswerDialog(ctx, false, "")
 		}),
-		command.Define(about("status", "Print the open dialog, if any"), dialogStatus),
+		command.Define(spec{Name: "dialog status", Summary: "Print the open dialog, if any", Category: "get", Needs: command.Session}, dialogStatus),
 	}
 }
 

@@ -61,11 +61,16 @@ func onPage(ctx context.Context, c *command.Call, line *command.Line) (command.R
 	if line.Command.Category != "fill" && line.Command.Category != "interact" { // Those may be halfway through a password.
 		c.Page.CollectPasswords(ctx)
 	}
-	if slices.Contains([]string{"navigate", "click", "interact", "fill", "eval"}, line.Command.Category) {
+	acts := slices.Contains([]string{"navigate", "click", "interact", "fill", "eval"}, line.Command.Category)
+	if acts {
 		c.Session.BeginAction()
 	}
+	noteMeanings(ctx, c, line)
 	dialog, awaitPopup := c.Page.Dialog(), c.Session.FollowPopups(c.Page)
 	result, err := c.Run(ctx, line)
+	if acts && err == nil && line.Command.Category != "navigate" && !isQuiet(c) && !c.IsPerson() {
+		c.Page.AwaitAnswer(ctx)
+	}
 	awaitPopup(ctx)
 	if opened := c.Page.Dialog(); err == nil && opened != nil && opened != dialog {
 		c.Warn("%v", &page.DialogError{Dialog: *opened})

@@ -87,6 +87,8 @@ type Event struct {
 	Error   string   `json:"error,omitempty"`
 	Exit    int      `json:"exit"`
 	Millis  float64  `json:"ms"`
+	// Meanings gives, in the workbench's session, a lasting selector for each ref in Args that has one.
+	Meanings map[string]string `json:"meanings,omitempty"`
 }
 
 // Control is one message from a viewer. Exactly one field is set.

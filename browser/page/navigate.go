@@ -66,6 +66,39 @@ func (p *Page) Settle(ctx context.Context) error {
 	return nil
 }
 
+// AwaitAnswer waits for the server's answer to a navigation that an action began, so that what follows, even a
+// close, cannot cut it off. A server that stays silent is left for the next command to report.
+func (p *Page) AwaitAnswer(ctx context.Context) {
+	start := time.Now()
+	_ = p.until(ctx, func() (bool, time.Duration) {
+		patience := Timeout(ctx, ActionTimeout)
+		if open := p.traffic.open[p.main.request]; open != nil && open.submits {
+			patience = Timeout(ctx, LongTimeout)
+		}
+		left := patience - time.Since(start)
+		if p.main.request == "" {
+			left = min(left, requestGrace-time.Since(p.main.requested))
+		}
+		return left <= 0, left
+	})
+}
+
+// FinishSending gives what the page's scripts have just submitted a moment to be answered, before the page goes.
+func (p *Page) FinishSending(ctx context.Context) {
+	const moment = 2 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, moment)
+	defer cancel()
+	_ = p.until(ctx, func() (bool, time.Duration) {
+		var left time.Duration
+		for _, open := range p.traffic.open {
+			if open.submits && open.lastData.IsZero() {
+				left = max(left, moment-time.Since(open.began))
+			}
+		}
+		return left <= 0, left
+	})
+}
+
 // awaitedURL is the address of a navigation whose server has not answered.
 func (p *Page) awaitedURL() string {
 	if open := p.traffic.open[p.main.request]; open != nil {
@@ -138,6 +171,7 @@ func (p *Page) navigate(ctx context.Context, url string, begin func(context.Cont
 	if p.Dialog() != nil { // Leaving the page answers it, as it would for a person.
 		_ = p.AnswerDialog(ctx, false, "")
 	}
+	p.FinishSending(ctx)
 	p.freeIfStuck(ctx)
 	var before int
 	p.update(func() { before, p.crashed = p.commits, false })

@@ -20,6 +20,7 @@ var enableNetwork = proto.NetworkEnable{MaxPostDataSize: new(64 << 10)}
 
 // flight is a request that has not finished.
 type flight struct {
+	submits  bool // whether it changes something on the server
 	url      string
 	frame    proto.PageFrameID
 	loader   proto.NetworkLoaderID
@@ -145,7 +146,7 @@ func (p *Page) beginFlight(target *devtools.Target, e requestSent) {
 		return
 	}
 	p.traffic.last = time.Now()
-	p.traffic.open[e.RequestID] = &flight{url: e.Request.URL, began: time.Now(), frame: e.FrameID, loader: e.LoaderID, target: target}
+	p.traffic.open[e.RequestID] = &flight{submits: e.Request.Method != "GET", url: e.Request.URL, began: time.Now(), frame: e.FrameID, loader: e.LoaderID, target: target}
 	if f := p.frames[e.FrameID]; f != nil && e.Type == "Document" && e.LoaderID != f.loader {
 		f.request, f.requested = e.RequestID, time.Time{}
 		if f == p.main {

@@ -162,6 +162,9 @@ func (s *Session) Close() (err error) {
 	<-s.started
 	s.shutdown.Do(func() {
 		s.countUser(0)
+		if _, tab := s.Tabs(); tab != nil {
+			tab.Page.FinishSending(context.Background())
+		}
 		for _, finish := range locked(s, func() []func() { return s.finishers }) {
 			finish()
 		}

@@ -140,6 +140,10 @@ func preview() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		templ_7745c5c3_Err = pickToggle().Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<select id=\"pace\" aria-label=\"Preview rate\" title=\"How often the picture is renewed\"><option value=\"0\">Live</option> <option value=\"1\">Every 1 s</option> <option value=\"3\">Every 3 s</option> <option value=\"5\">Every 5 s</option> <option value=\"10\">Every 10 s</option> <option value=\"paused\">Paused</option></select></div><div id=\"stage\"><canvas id=\"picture\" role=\"img\" aria-label=\"Live preview\" hidden></canvas><textarea id=\"keys\" aria-label=\"Keyboard of the page\" aria-describedby=\"keys-hint\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"></textarea><p id=\"keys-hint\">Keys go to the page. <kbd>Shift</kbd> <kbd>Esc</kbd> leaves.</p><div id=\"placeholder\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -149,6 +153,10 @@ func preview() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<h2 id=\"placeholder-title\"></h2><p id=\"placeholder-text\"></p><button id=\"open-demo\" class=\"primary\" hidden>Open the demo shop</button></div>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = pickOutline().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -337,7 +345,15 @@ func elements() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<input id=\"element-filter\" aria-label=\"Filter elements\" placeholder=\"Filter\" autocomplete=\"off\" spellcheck=\"false\"></label><p id=\"elements-empty\" class=\"empty\"></p><div id=\"element-list\" class=\"list\" role=\"listbox\" tabindex=\"0\" aria-label=\"Elements of the page\"><div id=\"element-rows\" role=\"presentation\"></div></div><template id=\"element-template\"><div class=\"element\" role=\"option\"><code></code> <span class=\"role\"></span> <span class=\"name\"></span> <span class=\"context\"></span></div></template></section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<input id=\"element-filter\" aria-label=\"Filter elements\" placeholder=\"Filter\" autocomplete=\"off\" spellcheck=\"false\"></label><p id=\"elements-empty\" class=\"empty\"></p><div id=\"element-list\" class=\"list\" role=\"listbox\" tabindex=\"0\" aria-label=\"Elements of the page\"><div id=\"element-rows\" role=\"presentation\"></div></div><template id=\"element-template\"><div class=\"element\" role=\"option\"><code></code> <span class=\"role\"></span> <span class=\"name\"></span> <span class=\"context\"></span><span class=\"more\" aria-hidden=\"true\" title=\"Selector, actions and details (Space)\"></span></div></template>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = elementCard().Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "</section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -4,7 +4,7 @@ import { closest, frameIdOf, isVisible, queryDeep, type Root, rootsIn, shownText
 import { describe, labelsOf, labelTextOf, nameOf } from "./names";
 import { elementOf, resolveRef } from "./nodes";
 import { InFrame, Missing, NotYet } from "./outcome";
-import { hasRole, isControl, roleOf } from "./roles";
+import { candidatesFor, hasRole, isControl, roleOf } from "./roles";
 import { leadToOneAddress } from "./rows";
 
 export interface Step {
@@ -63,11 +63,16 @@ const isTextButton = (element: Element): element is HTMLInputElement =>
 function holdersOf(scope: Scope, wanted: string): Element[] {
   const compact = (text: string) => comparable(text).replaceAll(" ", "").toLowerCase();
   const needle = compact(wanted);
+  // Most of a large page is ruled out by its text as it stands, which is cheaper than comparing.
+  const loose =
+    /^[ -~]*$/.test(wanted) &&
+    new RegExp([...needle].map((letter) => letter.replace(/\W/, "\\$&")).join("[^!-~]*"), "i");
+  const mayHold = (text: string) => (loose ? loose.test(text) : compact(text).includes(needle));
   const holders: Element[] = [];
   const search = (node: Scope): boolean => {
     if (node instanceof Element && /^(script|style|head|noscript|template|textarea)$/.test(node.localName))
       return false;
-    if (!(node instanceof Document) && !compact(node.textContent ?? "").includes(needle)) return false;
+    if (!(node instanceof Document) && !mayHold(node.textContent ?? "")) return false;
     let deeper = false;
     let ownText = "";
     for (let child = node.firstChild; child; child = child.nextSibling) {
@@ -146,7 +151,7 @@ function apply(step: Step, scopes: Scope[], acting: boolean): Element[] {
       return best(labelled, labelTextOf, step.value, step.exact);
     }
     case "role": {
-      const matches = all("*").filter((element) => hasRole(element, step.value));
+      const matches = all(candidatesFor(step.value)).filter((element) => hasRole(element, step.value));
       if (step.name !== undefined) return best(matches, (element) => nameOf(element), step.name, step.exact);
       return matches.some(isShown) ? matches.filter(isShown) : matches;
     }

@@ -1,6 +1,7 @@
 // The operations that the engine calls, each in one round trip.
 
 import { nextChange } from "./changes";
+import { details, pickAt } from "./details";
 import { closest, isDisabled, isVisible, rendering, shownText, squeeze } from "./dom";
 import { afterKey, checkFilled, checkTyped, expectEntry } from "./entry";
 import * as fields from "./fields";
@@ -49,6 +50,8 @@ const operations = {
   passwords,
   keyboardTarget,
   cursorAt,
+  pickAt,
+  details: (query: Query) => details(locate(query)),
   openPicker,
   chooser,
   awaitCopy,

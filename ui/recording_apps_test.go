@@ -210,6 +210,7 @@ func wikiFlows() []flow {
 		s.tap("role=tab[name=Tools]")
 		s.upload(".tc-sidebar-lists [type=file]", "Matcha.txt", "Whisk it")
 		s.tap(`role=button[name="Import"][exact]`)
+		s.sees("were imported")
 		s.tap(".tc-story-river >> text=Matcha.txt")
 		s.sees("Whisk it")
 		s.tap("role=tab[name=Open]")

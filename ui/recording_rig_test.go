@@ -57,6 +57,7 @@ func (s *screen) reach(selector string) {
 	s.peek("wait", selector, "--timeout", "15000")
 	s.await("a box that is in view and still", func() string {
 		before := box
+		s.peek("eval", "new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))")
 		s.must(json.Unmarshal([]byte(s.peek("--json", "get", "box", selector)), &box))
 		if middle := box.Data.Y + box.Data.Height/2; middle < 0 || middle > 700 {
 			s.peek("scrollintoview", selector)

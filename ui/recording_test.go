@@ -199,6 +199,12 @@ func TestScriptedWidgetsAndAPopupReplay(t *testing.T) {
 		end := s.page.Mouse.Position()
 		s.reach("#first")
 		s.page.Mouse.MustDown(proto.InputMouseButtonLeft).MustMoveTo(end.X, end.Y).MustUp(proto.InputMouseButtonLeft)
+		s.tap("#console")
+		s.keys("ls")
+		s.tap("#volume")
+		s.noted("volume 1")
+		s.setRecording(false)
+		s.setRecording(true)
 		s.tap("label=PIN")
 		s.keys("471")
 		s.reach("#show")
@@ -216,7 +222,7 @@ func TestScriptedWidgetsAndAPopupReplay(t *testing.T) {
 	if strings.Contains(strings.ReplaceAll(script, site.URL, ""), "471") {
 		t.Error("the PIN was recorded")
 	}
-	const want = `"tag red,; tag blue,; Once\nupon; terms true; locked; Second Third First; pin 471; shift true; closed; allowed"`
+	const want = `"tag red,; tag blue,; Once\nupon; terms true; locked; Second Third First; key l; key s; volume 1; pin 471; shift true; closed; allowed"`
 	s.must(s.replay(script, `test "$(reel eval 'seen.join("; ")')" = "$SEEN" || { reel eval seen; false; }`, "SEEN="+want, "PASSWORD=471"))
 }
 

@@ -1,6 +1,6 @@
 // Finds out which hover brought an element into view, be it by a style or by a script.
 
-import { closest, eachChildElement, elementAt, isInside, isVisible, parentOf } from "../dom";
+import { boxesOf, closest, eachChildElement, elementAt, isInside, parentOf } from "../dom";
 import { hasFetched } from "./arrivals";
 import { meantBy } from "./report";
 
@@ -13,16 +13,28 @@ const hidden = new Set<Element>();
 const openers = new Map<Element, Element>();
 let hovered: { element: Element; until: number } | undefined;
 let survey: ReturnType<typeof setTimeout> | undefined;
+let place = "";
 let surveyTime = 0;
 let scrolledAt = 0;
 
 const shows = (element: Element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
 
+/** What is fading in already needs no pointer. */
+const isWaiting = (element: Element) => !element.checkVisibility() || element.getAnimations().length === 0;
+
+/** A dialog that opens by itself covers what the pointer was on, and a menu does not. */
+function isReachable(opener: Element): boolean {
+  return boxesOf(opener).some(({ x, y, width, height }) =>
+    [0.15, 0.5].some((part) => isInside(elementAt(x + width * part, y + height * part), opener)),
+  );
+}
+
 export function noteHidden(): void {
   const began = performance.now();
   const visit = (element: Element) => {
     if (shows(element) || getComputedStyle(element).display === "contents") eachChildElement(element, visit);
-    else if (!element.matches("script,style,option,template,input[type=hidden]")) hidden.add(element);
+    else if (!element.matches("script,style,option,template,input[type=hidden]") && isWaiting(element))
+      hidden.add(element);
   };
   if (document.body) visit(document.body);
   surveyTime = performance.now() - began;
@@ -49,7 +61,11 @@ function noteShown(added: Element[] = []): void {
     if (!element.isConnected) hidden.delete(element);
     else if (shows(element) && hidden.delete(element)) shown.push(element);
   }
-  for (const element of added.slice(0, 50)) if (element.isConnected && !shows(element)) hidden.add(element);
+  for (const element of added.slice(0, 50)) {
+    if (!element.isConnected || shows(element)) continue;
+    if (isWaiting(element)) hidden.add(element);
+    else shown.push(element);
+  }
   for (const element of shown) {
     const opener = hovered && performance.now() < hovered.until && hovered.element;
     if (opener && couldOpen(opener, element)) openers.set(element, opener);
@@ -82,6 +98,9 @@ export function onPageScroll(): void {
 }
 
 export function onPointerMove(event: PointerEvent): void {
+  // A page that shifts under a resting pointer sends these events too.
+  if (place === `${event.clientX} ${event.clientY}`) return;
+  place = `${event.clientX} ${event.clientY}`;
   const hit = elementAt(event.clientX, event.clientY);
   const element = hit && meantBy(hit);
   if (!element || element === hovered?.element || event.buttons) return;
@@ -104,7 +123,7 @@ export function takeHovers(target: Element | undefined): Element[] {
     const menu = closest(at, (ancestor) => openers.has(ancestor));
     at = menu ? openers.get(menu) : undefined;
     if (menu) openers.delete(menu);
-    if (at && isVisible(at)) chain.unshift(at);
+    if (at && isReachable(at)) chain.unshift(at);
   }
   for (const menu of openers.keys()) hidden.add(menu);
   openers.clear();

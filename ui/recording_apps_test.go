@@ -204,6 +204,7 @@ func wikiFlows() []flow {
 		s.tap("[data-tiddler-title=Assam] >> role=button[name=Edit]")
 		s.tap(`role=button[name="Delete this tiddler"]`)
 		s.press("OK")
+		s.shows(s.log, "● reel dialog accept")
 		s.peek("wait", "input.tc-titlebar", "--state", "detached")
 	}, `test "$(reel eval '$tw.wiki.filterTiddlers("[!is[system]sort[]]").join()')" = '"Ceylon"'`, false,
 	}, {"wiki import and sort", "/wiki/", func(s *screen) {

@@ -2,6 +2,7 @@ package page
 
 import (
 	"maps"
+	"net/http"
 	"strings"
 	"time"
 
@@ -146,7 +147,7 @@ func (p *Page) beginFlight(target *devtools.Target, e requestSent) {
 		return
 	}
 	p.traffic.last = time.Now()
-	p.traffic.open[e.RequestID] = &flight{submits: e.Request.Method != "GET", url: e.Request.URL, began: time.Now(), frame: e.FrameID, loader: e.LoaderID, target: target}
+	p.traffic.open[e.RequestID] = &flight{submits: e.Request.Method != http.MethodGet, url: e.Request.URL, began: time.Now(), frame: e.FrameID, loader: e.LoaderID, target: target}
 	if f := p.frames[e.FrameID]; f != nil && e.Type == "Document" && e.LoaderID != f.loader {
 		f.request, f.requested = e.RequestID, time.Time{}
 		if f == p.main {

@@ -92,6 +92,7 @@ func (d *document) snapshot(ctx context.Context, scope selector.Selector, option
 func (d *document) parseNodes(lines string) []Node {
 	nodes := make([]Node, 0, strings.Count(lines, "\n")+1)
 	for line := range strings.Lines(lines) {
+		line = strings.TrimSuffix(line, "\n")
 		next := func() (field string) {
 			field, line, _ = strings.Cut(line, "\t")
 			return field
@@ -101,7 +102,7 @@ func (d *document) parseNodes(lines string) []Node {
 		nodes = append(nodes, Node{
 			Depth: depth, handle: handle{d, id},
 			Role: next(), Name: next(), States: next(), Hint: next(), Value: next(), Context: next(), URL: next(),
-			frame: proto.PageFrameID(strings.TrimSuffix(next(), "\n")),
+			frame: proto.PageFrameID(next()),
 		})
 	}
 	return nodes

@@ -1,7 +1,7 @@
 // Picks the elements that the engine should check for closed shadow roots. Only CDP can see those,
 // and asking it about every element of a large page costs more than the snapshot itself.
 
-import { rootsIn, shadowOf } from "./dom";
+import { type Root, shadowOf } from "./dom";
 
 const hostTags = new Set(
   "div span p section article aside blockquote body footer header main nav h1 h2 h3 h4 h5 h6".split(" "),
@@ -13,14 +13,17 @@ const mostUnlikely = 400;
 export function suspects(): Element[] {
   const likely: Element[] = [];
   const unlikely: Element[] = [];
-  for (const root of rootsIn(document)) {
+  const roots: Root[] = [document];
+  for (const root of roots) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
     while (walker.nextNode()) {
       const element = walker.currentNode as Element;
       const tag = element.localName;
       const custom = tag.includes("-");
-      if (!(custom || hostTags.has(tag)) || shadowOf(element)) continue;
-      if (custom || !element.hasChildNodes()) likely.push(element);
+      if (!custom && !hostTags.has(tag)) continue;
+      const shadow = shadowOf(element);
+      if (shadow) roots.push(shadow);
+      else if (custom || !element.hasChildNodes()) likely.push(element);
       else if (unlikely.length <= mostUnlikely && !checked.has(element)) unlikely.push(element);
     }
   }

@@ -226,7 +226,9 @@ export function snapshot(scopes: Element[], options: SnapshotOptions): string {
   const format = ({ element, depth, id, role, name, states, hint, value, context }: Line) => {
     const url = options.urls && element instanceof HTMLAnchorElement && id ? oneLine(element.href) : "";
     const frame = role === "Iframe" ? (frameIdOf(element) ?? "") : "";
-    return `${depth}\t${id}\t${role}\t${name}\t${states}\t${hint}\t${value && oneLine(value)}\t${context}\t${url}\t${frame}`;
+    const head = `${depth}\t${id}\t${role}\t${name}`;
+    if (!(states || hint || value || context || url || frame)) return head;
+    return `${head}\t${states}\t${hint}\t${value && oneLine(value)}\t${context}\t${url}\t${frame}`;
   };
   return lines.map(format).join("\n").toWellFormed();
 }

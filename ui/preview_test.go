@@ -135,7 +135,11 @@ func TestPreviewRates(t *testing.T) {
 	s.equals(s.hue, "lime")
 
 	s.setRate("Every 1 s")
-	s.page.MustEval(`() => { window.drawn = []; new MutationObserver(() => drawn.push(performance.now())).observe(picture, {attributeFilter: ["width"]}) }`)
+	s.page.MustEval(`() => {
+		const context = picture.getContext("2d"), draw = context.drawImage;
+		window.drawn = [];
+		context.drawImage = (...args) => { draw.apply(context, args); drawn.push(performance.now()) };
+	}`)
 	s.reel("eval", "setInterval(() => document.querySelector('textarea').value = Date.now(), 20)")
 	s.equals(s.eval("drawn.length >= 3"), "true")
 	if gap := s.page.MustEval("() => drawn[2] - drawn[1]").Num(); gap < 990 {

@@ -21,7 +21,7 @@ func TestSelectionKnowsDefinitionsAbove(t *testing.T) {
 		"if true; then I=then; else J=else\n«echo ${I-unset} $J»\nfi":          "unset else",
 		"other() { K=no; }\nL=no true\nM=no &\n«echo ${K-.}${L-.}${M-.}»":      "...",
 		"N=${NOT_SET:?needed}\nO=${NOT_SET:-default}\n«echo ${N-unset} $O»":    "unset default",
-		"EARLY=early\nP=$(echo late)\nQ=$EARLY/out\nR=$Q/x\n«echo ${EARLY-.}${Q-.}${R-.}»": "...",
+		"EARLY=early\nEARLY=$(echo late)\nQ=$EARLY/out\nR=$Q/x\n«echo ${EARLY-.}${Q-.}${R-.}»": "...",
 	} {
 		r.expectPrints(script, want)
 	}

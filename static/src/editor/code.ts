@@ -59,6 +59,11 @@ export class Code {
   private readonly listeners: ((edited: boolean) => void)[] = [];
   private readonly scriptExtensions: Extension[] = [];
 
+  constructor() {
+    // A gutter that appears wraps lines anew, and CodeMirror by itself watches only the outer size.
+    new ResizeObserver(() => this.view.requestMeasure()).observe(this.view.contentDOM);
+  }
+
   get text(): string {
     return this.view.state.doc.toString();
   }

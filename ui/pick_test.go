@@ -21,6 +21,12 @@ func (s *screen) pick(selector string) {
 	s.page.Mouse.MustMoveTo(shown.X+(box.X+box.Width/2)*scale, shown.Y+(box.Y+box.Height/2)*scale)
 	s.equals(s.eval("String(document.getElementById('pick-outline').hidden)"), "false")
 	s.page.Mouse.MustClick(proto.InputMouseButtonLeft)
+	s.awaitCard("true")
+}
+
+func (s *screen) awaitCard(open string) {
+	s.Helper()
+	s.equals(s.eval("String(document.getElementById('element-card').matches(':popover-open'))"), open)
 }
 
 func TestPickWritesLinesThatRun(t *testing.T) {
@@ -35,10 +41,12 @@ func TestPickWritesLinesThatRun(t *testing.T) {
 	s.shows(s.text("#element-card dd"), `(?s)^button\n.*\d × \d.*inline-block`)
 	s.equals(s.inPage("document.body.innerText.includes('Added')"), "false") // The page saw no click.
 	s.press("click")
+	s.awaitCard("false")
 
 	s.pick("label=Password")
 	s.lacks(s.text("#element-card"), "hunter")
 	s.page.Keyboard.MustType(input.Escape)
+	s.awaitCard("false")
 
 	s.find("listbox", "Elements of the page").MustFocus()
 	s.page.Keyboard.MustType(input.Home, input.Space)

@@ -176,7 +176,7 @@ func (m *marker) move(t *thread, s *step, depth, status int, now time.Duration) 
 	m.leave(t, depth, status, now)
 
 	caller := t.caller()
-	t.background = t.background || t.parent != nil && (s.background || caller != nil && caller.sendsAway)
+	t.background = t.background || t.subshell > 0 && (s.background || caller != nil && caller.sendsAway)
 	t.frames = append(t.frames, &frame{step: s, depth: depth, began: now, tolerant: s.tolerant || caller != nil && caller.depth < depth && caller.tolerant})
 	if t.latest = s; !slices.Contains(m.order, t) {
 		m.order = append(m.order, t)

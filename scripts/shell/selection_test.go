@@ -15,12 +15,12 @@ func TestSelectionKnowsDefinitionsAbove(t *testing.T) {
 		"A=1 B=\"$A 2\"; export C=3; readonly D=4; declare -i E=2+3\n«echo $B $(printenv C) $D $E»": "1 2 3 4 5",
 		"greet() {\n  cat <<EOF\nhi $1\nEOF\n}\r\n«greet you\r\n»":                                  "hi you",
 		"LIST=(a 'b c'); LIST+=(d); LIST[0]=z\n«echo ${#LIST[@]} ${LIST[0]}»":                       "3 z",
-		"USER=mine\n«echo $USER»":                                              "mine",
-		"F=above\n«echo $F ${G-unset} $LINENO»\nG=below\nif then":              "above unset 2",
-		"main() {\n  local h=in arg=$1\n  «echo $h ${arg-unset}»\n}":           "in unset",
-		"if true; then I=then; else J=else\n«echo ${I-unset} $J»\nfi":          "unset else",
-		"other() { K=no; }\nL=no true\nM=no &\n«echo ${K-.}${L-.}${M-.}»":      "...",
-		"N=${NOT_SET:?needed}\nO=${NOT_SET:-default}\n«echo ${N-unset} $O»":    "unset default",
+		"USER=mine\n«echo $USER»":                                                              "mine",
+		"F=above\n«echo $F ${G-unset} $LINENO»\nG=below\nif then":                              "above unset 2",
+		"main() {\n  local h=in arg=$1\n  «echo $h ${arg-unset}»\n}":                           "in unset",
+		"if true; then I=then; else J=else\n«echo ${I-unset} $J»\nfi":                          "unset else",
+		"other() { K=no; }\nL=no true\nM=no &\n«echo ${K-.}${L-.}${M-.}»":                      "...",
+		"N=${NOT_SET:?needed}\nO=${NOT_SET:-default}\n«echo ${N-unset} $O»":                    "unset default",
 		"EARLY=early\nEARLY=$(echo late)\nQ=$EARLY/out\nR=$Q/x\n«echo ${EARLY-.}${Q-.}${R-.}»": "...",
 	} {
 		r.expectPrints(script, want)

@@ -70,8 +70,7 @@ func actionCommands() []*command.Command {
 		action("fill", "fill", "Replace the text of a field", fill),
 		action("type", "fill", "Add text to a field, key by key", typeInto),
 		action("select", "fill", "Choose options of a list by value or label", func(ctx context.Context, c *call, args selectArgs) (result, error) {
-			_, err := c.Page.Select(ctx, args.Target, args.Options)
-			return command.Done(fields{"selected": args.Options}), err
+			return command.Done(fields{"selected": args.Options}), c.Page.Select(ctx, args.Target, args.Options)
 		}),
 		action("check", "fill", "Tick a checkbox, radio button or switch", check),
 		action("uncheck", "fill", "Untick a checkbox or switch", uncheck),

@@ -191,8 +191,8 @@ func (p *Page) Focus(ctx context.Context, sel selector.Selector) error {
 	return unlessDialog(err)
 }
 
-// Select chooses options by value or label, and returns their values. A scripted list is opened and its options clicked.
-func (p *Page) Select(ctx context.Context, sel selector.Selector, wanted []string) ([]string, error) {
+// Select chooses options by value or label. A scripted list is opened and its options clicked.
+func (p *Page) Select(ctx context.Context, sel selector.Selector, wanted []string) error {
 	var list struct {
 		Values []string
 		Open   bool
@@ -210,16 +210,16 @@ func (p *Page) Select(ctx context.Context, sel selector.Selector, wanted []strin
 		holder = nil
 		err := p.onElement(ctx, sel, ActionTimeout, open)
 		if p.noteAction(); err != nil && holder != nil && unlessDialog(err) == nil {
-			return wanted, nil
+			return nil
 		}
 		if err != nil || list.Values != nil {
-			return list.Values, err
+			return err
 		}
 		if err := holder.pickOption(ctx, name, list.Search); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return wanted, nil
+	return nil
 }
 
 // pickOption clicks an option of an open list. If it does not show, its name is typed into the list's search box.

@@ -119,7 +119,7 @@ func (p *Page) unlessCaused(err error) error {
 // afterInput waits until the page has handled the input, so that any navigation that it began is known.
 func (p *Page) afterInput(ctx context.Context) error {
 	return p.handled(ctx, func(ctx context.Context) error {
-		return p.asReplaced(p.Call(ctx, proto.RuntimeEvaluate{Expression: "0"}, nil))
+		return p.asReplaced(p.ping(ctx))
 	})
 }
 

@@ -273,5 +273,10 @@ func (p *Page) until(ctx context.Context, condition func() (met bool, again time
 func (p *Page) Answers(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	return p.Call(ctx, proto.RuntimeEvaluate{Expression: "0"}, nil) == nil
+	return p.ping(ctx) == nil
+}
+
+// ping makes one round trip to the page's main thread.
+func (p *Page) ping(ctx context.Context) error {
+	return p.Call(ctx, proto.RuntimeEvaluate{Expression: "0"}, nil)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"reel/browser/home"
+	"reel/browser/live"
 	"reel/browser/page"
 	"reel/browser/secret"
 	"reel/browser/session"
@@ -33,6 +34,8 @@ type Call struct {
 
 	// Meanings is for the last event: the lasting selector of each ref that the command used.
 	Meanings map[string]string
+	// Files are the pictures that the command wrote or compared with, of which a run keeps copies.
+	Files []live.File
 
 	warnings []string
 	revealed bool

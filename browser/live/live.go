@@ -89,6 +89,7 @@ type Event struct {
 	Millis  float64  `json:"ms"`
 	// Meanings gives, in the workbench's session, a lasting selector for each ref in Args that has one.
 	Meanings map[string]string `json:"meanings,omitempty"`
+	Sighting                   // of a command that belongs to a run
 }
 
 // Control is one message from a viewer. Exactly one field is set.

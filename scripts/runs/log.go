@@ -1,0 +1,89 @@
+package runs
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"reel/browser/live"
+)
+
+// Version is that of the log's format.
+const Version = 1
+
+const logName = "events.jsonl"
+
+// entry is one line of the log. Exactly one field before Time is set, so a line opens with its kind.
+type entry struct {
+	Start   *Start        `json:"start,omitempty"`
+	Command *live.Event   `json:"command,omitempty"`
+	Picture *Picture      `json:"picture,omitempty"`
+	Change  *live.Change  `json:"change,omitempty"`
+	Console *live.Line    `json:"console,omitempty"`
+	Request *live.Request `json:"request,omitempty"`
+	Kept    *Kept         `json:"kept,omitempty"`
+	End     *End          `json:"end,omitempty"`
+	Review  *Review       `json:"review,omitempty"`
+	Time    int64         `json:"time"`
+}
+
+// End is how a run ended.
+type End struct {
+	Outcome Outcome  `json:"outcome"`
+	Exit    int      `json:"exit"`
+	Failure *Failure `json:"failure,omitempty"`
+	Output  string   `json:"output,omitempty"`
+}
+
+// Digest tells whether a script is still the one that ran. It is too short to test guesses at a password against.
+func Digest(script string) string {
+	sum := sha256.Sum256([]byte(script))
+	return hex.EncodeToString(sum[:2])
+}
+
+func (e entry) line() []byte {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(e)
+	return line.Bytes()
+}
+
+// readLog visits the entries of the kinds named, or all. It passes over a line that a killed writer left half done.
+func readLog(path string, visit func(entry), kinds ...string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for reader := bufio.NewReaderSize(file, 64<<10); ; {
+		line, err := reader.ReadBytes('\n')
+		var e entry
+		if isOfKind(line, kinds) && json.Unmarshal(line, &e) == nil {
+			if e.Start != nil && e.Start.Version > Version {
+				return fmt.Errorf("%s has format %d, which needs a newer Reel", path, e.Start.Version)
+			}
+			visit(e)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func isOfKind(line []byte, kinds []string) bool {
+	for _, kind := range kinds {
+		if bytes.HasPrefix(line, []byte(`{"`+kind+`"`)) {
+			return true
+		}
+	}
+	return len(kinds) == 0
+}

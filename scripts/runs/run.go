@@ -1,0 +1,118 @@
+// Package runs keeps the evidence of each run: a folder with one append-only log, and the pictures that it names.
+package runs
+
+import "reel/browser/live"
+
+// Outcome is how a run ended, or that it has not.
+type Outcome string
+
+// The outcomes of a run. The first four are those of package shell.
+const (
+	Passed   Outcome = "passed"
+	Failed   Outcome = "failed"
+	Stopped  Outcome = "stopped"
+	TimedOut Outcome = "timeout"
+	Running  Outcome = "running"
+	Killed   Outcome = "killed" // its keeper ended before it did
+)
+
+// Summary is a run without its steps. Times are Unix milliseconds.
+type Summary struct {
+	ID string `json:"id"`
+	Start
+	Started   int64    `json:"started"`
+	Millis    int64    `json:"ms"`
+	Outcome   Outcome  `json:"outcome"`
+	Exit      int      `json:"exit"`
+	Failure   *Failure `json:"failure,omitempty"`
+	Annotated bool     `json:"annotated"`
+}
+
+// Start says what ran. The script's text is not kept, since a line that never ran may hold a password.
+type Start struct {
+	Version int    `json:"version"`
+	Name    string `json:"name"`
+	Path    string `json:"path"`             // absolute
+	Digest  string `json:"digest,omitempty"` // of the script's text; see Digest
+}
+
+// Failure is why a run failed.
+type Failure struct {
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+	Mend    *Mend  `json:"mend,omitempty"`
+}
+
+// Mend is a proposed change to one line of the script. Nothing applies it but the user.
+type Mend struct {
+	Line   int    `json:"line"`
+	Before string `json:"before"` // the whole line, with secrets masked
+	After  string `json:"after"`
+	// Old and New are the two bash words, so that an editor can swap them in the line as it really is.
+	Old string `json:"old"`
+	New string `json:"new"`
+}
+
+// Run is a log as people read it: by steps.
+type Run struct {
+	Summary
+	Steps    []Step    `json:"steps"`
+	Pictures []Picture `json:"pictures"` // in the order of time
+	Output   string    `json:"output"`   // the end of what the script printed
+}
+
+// Step is one command, and all that happened from its start until the next.
+type Step struct {
+	Number int `json:"number"` // from 1
+	// Event.Done is false for a step that was under way when the log ends. Its Sighting has the line, URL and target.
+	live.Event
+	// Before and After name the pictures of the page as the step found it, and as it left it. Quick steps share them.
+	Before    string         `json:"before,omitempty"`
+	After     string         `json:"after,omitempty"`
+	Changes   []live.Change  `json:"changes"`
+	Console   []live.Line    `json:"console"`
+	Requests  []live.Request `json:"requests"`
+	Downloads []Kept         `json:"downloads"`
+	Kept      []Kept         `json:"kept"` // copies of Sighting.Files
+	Review    *Review        `json:"review,omitempty"`
+}
+
+// Picture is a frame of a session's current tab. Width and Height are in the pixels of a target's box.
+type Picture struct {
+	Time    int64   `json:"time"`
+	File    string  `json:"file"` // see Store.File
+	Session string  `json:"session"`
+	Width   float64 `json:"width"`
+	Height  float64 `json:"height"`
+}
+
+// Kept is a file that a step downloaded, wrote or compared with.
+type Kept struct {
+	Step    uint64        `json:"step,omitempty"` // the id of its command
+	Role    live.FileRole `json:"role"`           // or Downloaded
+	Name    string        `json:"name"`
+	Origin  string        `json:"origin"`         // where it was at the time
+	File    string        `json:"file,omitempty"` // the run's copy, see Store.File; empty if it has none
+	Bytes   int64         `json:"bytes"`
+	Problem string        `json:"problem,omitempty"`
+}
+
+// Downloaded is the role of a file that the page saved.
+const Downloaded live.FileRole = "download"
+
+// Verdict is a reviewer's word on a step.
+type Verdict string
+
+// The verdicts. An empty one, with no note, takes a review back.
+const (
+	Approved  Verdict = "approved"
+	Flagged   Verdict = "flagged"
+	Incorrect Verdict = "incorrect"
+)
+
+// Review is a person's mark on a step. The latest counts.
+type Review struct {
+	Step    int     `json:"step"` // its Number
+	Verdict Verdict `json:"verdict"`
+	Note    string  `json:"note"`
+}

@@ -11,6 +11,7 @@ import (
 	"reel/browser/command"
 	"reel/browser/commands"
 	"reel/scripts/lint"
+	"reel/scripts/report"
 	"reel/ui"
 )
 
@@ -20,7 +21,8 @@ func main() {
 
 func table() *command.Table {
 	serve := command.Define(command.Spec{Name: "serve", Summary: "Open the workbench; `reel` alone does the same", Needs: command.Nothing}, serve)
-	return commands.Table(command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, lint.Command()}, cli.Commands()...)})
+	return commands.Table(command.Family{Title: "Runs", Commands: report.Commands()},
+		command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, lint.Command()}, cli.Commands()...)})
 }
 
 type serveArgs struct {

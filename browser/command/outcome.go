@@ -39,7 +39,7 @@ func (c *Call) Print(o Outcome) {
 	if o.Err == nil && !o.Silent {
 		text := o.Text
 		if c.Getenv(wire.TerminalVariable) != "" {
-			text = printable(text)
+			text = Printable(text)
 		}
 		_, _ = io.WriteString(c.Streams.Out, text+"\n")
 	}
@@ -54,7 +54,7 @@ func (c *Call) Print(o Outcome) {
 		remarks += "✗ " + o.Err.Error() + "\n"
 	}
 	if remarks != "" {
-		_, _ = io.WriteString(c.Streams.Err, printable(remarks))
+		_, _ = io.WriteString(c.Streams.Err, Printable(remarks))
 	}
 }
 
@@ -79,8 +79,8 @@ func (o Outcome) envelope() any {
 	return envelope
 }
 
-// printable keeps page text from acting on a terminal.
-func printable(text string) string {
+// Printable keeps page text from acting on a terminal.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return unicode.ReplacementChar

@@ -1,0 +1,193 @@
+// Package report turns a run into something to hand on: a page that opens offline, or a Markdown bug report.
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"image"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"reel/browser/command"
+	"reel/browser/commands"
+	"reel/scripts/quote"
+	"reel/scripts/runs"
+)
+
+// evidence is a run with the way to its files.
+type evidence struct {
+	*runs.Run
+	store runs.Store
+}
+
+func load(store runs.Store, id string) (evidence, error) {
+	run, err := store.Read(id)
+	return evidence{run, store}, err
+}
+
+// shot is a picture of a step.
+type shot struct {
+	file    string
+	caption string
+	suffix  string    // tells the files of one step apart
+	target  []float64 // x, y, width and height as shares of the picture; nil for none
+}
+
+var table = sync.OnceValue(func() *command.Table { return commands.Table() })
+
+// shots lists a step's pictures. An action's target is marked on the page as it was before; a check's as it was after.
+func (e evidence) shots(step runs.Step) (shots []shot) {
+	after := shot{file: step.After, caption: "After the step"}
+	if _, acts := commandOf(step); !acts || step.Before == step.After {
+		after.target = e.targetOn(step.After, step)
+	} else if target := e.targetOn(step.Before, step); target != nil {
+		shots = append(shots, shot{step.Before, "The target", "_target", target})
+	}
+	if after.file != "" {
+		shots = append(shots, after)
+	}
+	for i, kept := range step.Kept {
+		if kept.File != "" {
+			suffix := "_" + slug(string(kept.Role))
+			if slices.ContainsFunc(step.Kept[:i], func(other runs.Kept) bool { return other.Role == kept.Role }) {
+				suffix += "_" + strconv.Itoa(i+1)
+			}
+			shots = append(shots, shot{file: kept.File, caption: string(kept.Role) + ": " + kept.Name, suffix: suffix})
+		}
+	}
+	return shots
+}
+
+func (e evidence) targetOn(file string, step runs.Step) []float64 {
+	at := slices.IndexFunc(e.Pictures, func(picture runs.Picture) bool { return picture.File == file })
+	if at < 0 || step.Target == nil || len(step.Target.Box) != 4 || e.Pictures[at].Width*e.Pictures[at].Height <= 0 {
+		return nil
+	}
+	box, width, height := step.Target.Box, e.Pictures[at].Width, e.Pictures[at].Height
+	return []float64{box[0] / width, box[1] / height, box[2] / width, box[3] / height}
+}
+
+// bitmap is a file that has been seen to be a picture.
+type bitmap struct {
+	data   []byte
+	format string
+	image.Config
+}
+
+func (e evidence) bitmap(file string) (b bitmap, err error) {
+	path, err := e.store.File(e.ID, file)
+	if err == nil {
+		b.data, err = os.ReadFile(path)
+	}
+	if err == nil {
+		b.Config, b.format, err = image.DecodeConfig(bytes.NewReader(b.data))
+	}
+	return b, err
+}
+
+// commandOf names a step's command, whatever options precede it, and says whether it acts on its target.
+func commandOf(step runs.Step) (name string, acts bool) {
+	line, _ := table().Parse(step.Args)
+	return line.Topic, line.Command != nil && slices.Contains([]string{"click", "fill", "interact", "upload"}, line.Command.Category)
+}
+
+func slug(text string) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	return cmp.Or(strings.Join(words, "_"), "command")
+}
+
+// finding is what a bug report is about.
+type finding struct {
+	step                     int // 0 if no step is at fault
+	address, expected, found string
+}
+
+// finding is the run's failure, or else the first step that a person objected to.
+func (e evidence) finding() finding {
+	f := finding{expected: "The script passes.", found: e.ending()}
+	step := e.stepAtFault()
+	for _, passed := range e.Steps {
+		if step == nil || passed.Number <= step.Number {
+			f.address = cmp.Or(passed.URL, f.address)
+		}
+	}
+	if step == nil {
+		return f
+	}
+	f.step, f.expected = step.Number, "This succeeds: "+commandLine(*step)
+	_, comparison, _ := strings.Cut(step.Error, "\n  expected: ")
+	expected, found, compared := strings.Cut(comparison, "\n  found:")
+	switch {
+	case e.Outcome == runs.Passed:
+		f.expected, f.found = "This does what it should: "+commandLine(*step), reviewText(*step.Review)
+	case compared:
+		f.expected, f.found = expected, strings.TrimSpace(found)
+	case e.Outcome == runs.Failed:
+		f.found = cmp.Or(step.Error, step.Output, f.found)
+	}
+	return f
+}
+
+func (e evidence) stepAtFault() *runs.Step {
+	if e.Outcome == runs.Passed {
+		for _, step := range e.Steps {
+			if step.Review != nil && (step.Review.Verdict == runs.Flagged || step.Review.Verdict == runs.Incorrect) {
+				return &step
+			}
+		}
+		return nil
+	}
+	for _, step := range slices.Backward(e.Steps) {
+		// A script may have expected an earlier step to fail, and may clean up after the one that ended it.
+		blamed := step.Number == len(e.Steps)
+		if e.Failure != nil && e.Failure.Line != 0 && step.Line != 0 {
+			blamed = step.Line == e.Failure.Line
+		}
+		if blamed && (step.Exit != 0 || !step.Done) {
+			return &step
+		}
+	}
+	return nil
+}
+
+func (e evidence) ending() string {
+	if e.Failure != nil {
+		return e.Failure.Message
+	}
+	return cmp.Or(map[runs.Outcome]string{
+		runs.Passed: "It passed.", runs.Running: "It is still running.", runs.Stopped: "It was stopped.",
+		runs.TimedOut: "It ran out of time.", runs.Killed: "It was killed.",
+	}[e.Outcome], fmt.Sprintf("It ended with exit status %d.", e.Exit))
+}
+
+func commandLine(step runs.Step) string {
+	line := "reel"
+	for _, word := range step.Args {
+		line += " " + quote.Word(word)
+	}
+	return line
+}
+
+func status(step runs.Step) string {
+	switch {
+	case !step.Done:
+		return "unfinished"
+	case step.Exit != 0:
+		return "failed"
+	}
+	return "passed"
+}
+
+func duration(millis float64) string {
+	if millis < 1000 {
+		return fmt.Sprintf("%.0f ms", millis)
+	}
+	return fmt.Sprintf("%.1f s", millis/1000)
+}
+
+func moment(millis int64) string { return time.UnixMilli(millis).Format("2006-01-02 15:04:05 MST") }

@@ -12,7 +12,9 @@ import (
 	"reel/browser/commands"
 	"reel/scripts/lint"
 	"reel/scripts/report"
+	"reel/scripts/suite"
 	"reel/ui"
+	"reel/ui/demo"
 )
 
 func main() {
@@ -21,8 +23,18 @@ func main() {
 
 func table() *command.Table {
 	serve := command.Define(command.Spec{Name: "serve", Summary: "Open the workbench; `reel` alone does the same", Needs: command.Nothing}, serve)
-	return commands.Table(command.Family{Title: "Runs", Commands: report.Commands()},
+	run := suite.Command(suite.Service{Variable: demo.Variable, Start: startShop})
+	return commands.Table(command.Family{Title: "Runs", Commands: append([]*command.Command{run}, report.Commands()...)},
 		command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, lint.Command()}, cli.Commands()...)})
+}
+
+// startShop lets the example scripts run with no workbench.
+func startShop() (address string, stop func() error, err error) {
+	shop, err := demo.Start()
+	if err != nil {
+		return "", nil, err
+	}
+	return shop.URL, shop.Close, nil
 }
 
 type serveArgs struct {

@@ -37,6 +37,7 @@ type Call struct {
 	// Files are the pictures that the command wrote or compared with, of which a run keeps copies.
 	Files []live.File
 
+	flags    []assignment // the settings on the command line
 	warnings []string
 	revealed bool
 }

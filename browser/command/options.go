@@ -43,6 +43,10 @@ func (c *Call) SessionOptions() (session.Options, error) {
 			return options, fmt.Errorf("%s is not an unpacked extension: it has no manifest.json", dir)
 		}
 	}
+	if s.Grid != "" {
+		err := c.chooseGrid(&options)
+		return options, err
+	}
 	if !options.IsAttached() {
 		return options, errors.Join(c.chooseProxy(&options), c.chooseLogin(&options))
 	}
@@ -104,7 +108,7 @@ func (c *Call) chooseLogin(options *session.Options) error {
 	switch {
 	case s.Restore == nil || *s.Restore == "false":
 	case *s.Restore == "" || *s.Restore == "true":
-		name = cmp.Or(name, s.Session)
+		name = cmp.Or(name, Name(c.OwnName(string(s.Session))))
 	default:
 		if err := name.UnmarshalText([]byte(*s.Restore)); err != nil {
 			return fmt.Errorf("--restore %w", err)

@@ -18,7 +18,7 @@ import (
 )
 
 // Settings apply to any command. Beside the tags that field describes, env names variables (without
-// their AGENT_BROWSER_ prefix), key names the entry of a config file, and project lets a project's own file set it.
+// an AGENT_BROWSER_ prefix), key names the entry of a config file, and project lets a project's own file set it.
 type Settings struct {
 	Session   Name   `flag:"--session" env:"SESSION" key:"session" default:"default" value:"name" help:"Which session to use; each has its own cookies and tabs"`
 	Namespace Name   `flag:"--namespace" env:"NAMESPACE" key:"namespace" value:"name" help:"Use a separate daemon, with its own sessions"`
@@ -44,7 +44,7 @@ type Settings struct {
 	Proxy             string  `flag:"--proxy" env:"PROXY" key:"proxy" secret:"yes" value:"url" help:"Send requests through this proxy; its address may hold user:password@"`
 	ProxyBypass       string  `flag:"--proxy-bypass" env:"PROXY_BYPASS" key:"proxyBypass" value:"hosts" help:"Hosts that are reached directly"`
 	IgnoreHTTPSErrors bool    `flag:"--ignore-https-errors" env:"IGNORE_HTTPS_ERRORS" key:"ignoreHttpsErrors" help:"Accept any certificate"`
-	Headers           Headers `flag:"--headers" key:"headers" secret:"yes" value:"json" help:"With open: headers for every request to that address's origin"`
+	Headers           Headers `flag:"--headers" env:"HEADERS" key:"headers" secret:"yes" value:"json" help:"With open: headers for every request to that address's origin"`
 
 	State       string  `flag:"--state" env:"STATE" key:"state" value:"file" help:"Start the session with the login in this state file"`
 	Restore     *string `flag:"--restore" env:"RESTORE" key:"restore" bare:"" value:"name" help:"Keep the login under this name, or the session's, from one session to the next"`
@@ -54,6 +54,7 @@ type Settings struct {
 	Endpoint        string  `flag:"--cdp" env:"CDP" key:"cdp" secret:"yes" value:"port|url" help:"Attach to a running browser instead of starting one"`
 	EndpointHeaders Headers `flag:"--cdp-headers" env:"CDP_HEADERS" key:"cdpHeaders" secret:"yes" value:"json" help:"Headers for that connection"`
 	AutoConnect     bool    `flag:"--auto-connect" env:"AUTO_CONNECT" key:"autoConnect" help:"Attach to your own browser, if it has remote debugging on"`
+	Grid            string  `flag:"--grid" env:"REEL_GRID" key:"grid" secret:"yes" value:"url" help:"Take browsers from this Selenium Grid; its address may hold user:password@"`
 
 	Annotate          bool   `flag:"--annotate" env:"ANNOTATE" key:"annotate" project:"yes" help:"Number the elements in screenshots; label N is ref @eN"`
 	ScreenshotDir     string `flag:"--screenshot-dir" env:"SCREENSHOT_DIR" key:"screenshotDir" value:"folder" help:"Where screenshots with no path go"`
@@ -112,6 +113,15 @@ func (s *Span) UnmarshalText(text []byte) error {
 
 const envPrefix = "AGENT_BROWSER_"
 
+// variable is the whole name of a setting's variable. Reel's own settings spell theirs out.
+func (f field) variable() string {
+	name := f.tag.Get("env")
+	if name == "" || strings.HasPrefix(name, "REEL_") {
+		return name
+	}
+	return envPrefix + name
+}
+
 // Resolve gives the call its settings. Config files yield to variables, and variables to flags.
 func (c *Call) Resolve(line *Line) error {
 	settings := withDefaults(settingsType)
@@ -135,22 +145,23 @@ func (c *Call) Resolve(line *Line) error {
 		problems = append(problems, err)
 		apply(layer, func(f field) string { return file.path + ": " + f.tag.Get("key") })
 	}
-	apply(variables, func(f field) string { return envPrefix + f.tag.Get("env") })
+	apply(variables, field.variable)
 	apply(line.settings, field.label)
-	c.Settings = settings.Interface().(Settings)
+	c.Settings, c.flags = settings.Interface().(Settings), line.settings
+	c.Settings.Session = c.scoped(c.Settings.Session)
 	return errors.Join(problems...)
 }
 
 func (c *Call) variables() (layer []assignment, err error) {
 	values := map[string]string{}
 	for _, entry := range c.Env {
-		if rest, ok := strings.CutPrefix(entry, envPrefix); ok {
-			name, value, _ := strings.Cut(rest, "=")
+		if strings.HasPrefix(entry, envPrefix) || strings.HasPrefix(entry, "REEL_") {
+			name, value, _ := strings.Cut(entry, "=")
 			values[name] = strings.TrimSuffix(value, "\r") // An env file saved on Windows leaves one.
 		}
 	}
 	for _, f := range fieldsOf(settingsType) {
-		switch value := values[f.tag.Get("env")]; {
+		switch value := values[f.variable()]; {
 		case value == "":
 		case f.repeat:
 			for item := range strings.SplitSeq(value, ",") {
@@ -161,8 +172,8 @@ func (c *Call) variables() (layer []assignment, err error) {
 		}
 	}
 	for name, value := range values {
-		if reason, lacking := lackingSetting(name, value); lacking {
-			err = fmt.Errorf("%s%s is set, and Reel has no such setting: %s", envPrefix, name, reason)
+		if reason, lacking := lackingSetting(strings.TrimPrefix(name, envPrefix), value); lacking {
+			err = fmt.Errorf("%s is set, and Reel has no such setting: %s", name, reason)
 		}
 	}
 	return layer, err

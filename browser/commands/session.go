@@ -4,7 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,11 +25,13 @@ func sessionCommands() []*command.Command {
 		command.Define(spec{Name: "close", Aliases: []string{"quit", "exit"}, Summary: "Close the session's browser", Needs: command.Daemon}, closeSession),
 		command.Define(spec{Name: "session", Summary: "Print the session's name", Needs: command.Nothing},
 			func(_ context.Context, c *call, _ none) (result, error) {
-				return result{Text: string(c.Settings.Session), Data: fields{"session": c.Settings.Session}}, nil
+				name := c.OwnName(string(c.Settings.Session))
+				return result{Text: name, Data: fields{"session": name}}, nil
 			}),
 		command.Define(spec{Name: "session list", Summary: "List the open sessions", Needs: command.Daemon}, listSessions),
 		command.Define(spec{Name: "session info", Summary: "Describe the session", Needs: command.Daemon}, describeSession),
 		command.Define(spec{Name: "session id", Summary: "Print a session name that is always the same for this project", Needs: command.Nothing}, sessionID),
+		command.Define(spec{Name: "hold", Summary: "Keep browsers warm until the input ends, then close the scope's sessions", Needs: command.Daemon, Hidden: true}, hold),
 	}
 }
 
@@ -41,7 +45,8 @@ func closeSession(_ context.Context, c *call, args closeArgs) (result, error) {
 		}
 		return result{Text: "✓ Browser closed", Data: fields{"closed": true}}, err
 	}
-	names, err := c.Sessions.CloseAll()
+	open, names := sessionsInScope(c)
+	err := c.Sessions.Close(open)
 	var lines []string
 	for _, name := range names {
 		lines = append(lines, "✓ Closed session: "+name)
@@ -52,10 +57,33 @@ func closeSession(_ context.Context, c *call, args closeArgs) (result, error) {
 	return command.Lines(lines, fields{"closed": len(names), "sessions": names}), err
 }
 
+// sessionsInScope lists the caller's sessions by the daemon's names and by its own.
+func sessionsInScope(c *call) (open, names []string) {
+	names = []string{}
+	for _, name := range c.Sessions.Names() {
+		if c.InScope(name) {
+			open, names = append(open, name), append(names, c.OwnName(name))
+		}
+	}
+	return open, names
+}
+
+// hold lasts as long as a suite. Its input also ends when the caller is killed, so no session is left behind.
+func hold(_ context.Context, c *call, _ none) (result, error) {
+	if c.Getenv(command.ScopeVariable) == "" {
+		return result{}, errors.New("hold is a part of `reel run`")
+	}
+	defer c.Sessions.KeepWarm()()
+	_, _ = io.Copy(io.Discard, c.Streams.In)
+	open, _ := sessionsInScope(c)
+	return result{Silent: true}, c.Sessions.Close(open)
+}
+
 func listSessions(_ context.Context, c *call, _ none) (result, error) {
-	names, lines := c.Sessions.Names(), []string{"Active sessions:"}
-	for _, name := range names {
-		lines = append(lines, pointer(name == string(c.Settings.Session))+name)
+	open, names := sessionsInScope(c)
+	lines := []string{"Active sessions:"}
+	for i, name := range names {
+		lines = append(lines, pointer(open[i] == string(c.Settings.Session))+name)
 	}
 	if len(names) == 0 {
 		lines = []string{noSessions}
@@ -65,7 +93,7 @@ func listSessions(_ context.Context, c *call, _ none) (result, error) {
 
 func describeSession(_ context.Context, c *call, _ none) (result, error) {
 	name, dir := string(c.Settings.Session), home.SocketDir(string(c.Settings.Namespace))
-	s := c.Sessions.Find(name)
+	s, name := c.Sessions.Find(name), c.OwnName(name)
 	data := fields{"session": name, "namespace": c.Settings.Namespace, "socketDir": dir, "active": s != nil, "pid": nil}
 	text := fmt.Sprintf("Session: %s\nSocket dir: %s\nDaemon: ", name, dir)
 	if s == nil {

@@ -63,3 +63,16 @@ func Lock(namespace string) string { return Runtime(namespace) + "/lock" }
 
 // Log is the file that takes a daemon's own error output.
 func Log(namespace string) string { return Runtime(namespace) + "/log" }
+
+// Namespaces lists those that have had a daemon.
+func Namespaces() []string {
+	const prefix = "daemon-"
+	namespaces := []string{""}
+	entries, _ := os.ReadDir(Dir())
+	for _, entry := range entries {
+		if name := entry.Name(); len(name) > len(prefix) && name[:len(prefix)] == prefix {
+			namespaces = append(namespaces, name[len(prefix):])
+		}
+	}
+	return namespaces
+}

@@ -4,11 +4,13 @@ package session
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
+	"reel/browser/grid"
 	"reel/browser/secret"
 	"reel/browser/signal"
 )
@@ -58,6 +60,7 @@ const startTimeout = time.Minute
 
 // Open returns the session with a name, starting it with options if there is none.
 func (m *Manager) Open(ctx context.Context, name string, options Options) (*Session, error) {
+	m.Secrets.Add(options.Grid.Secrets()...)
 	for {
 		m.mu.Lock()
 		s := m.sessions[name]
@@ -67,6 +70,7 @@ func (m *Manager) Open(ctx context.Context, name string, options Options) (*Sess
 			m.sessions[name] = s
 			go m.start(s) // Others may be waiting for it when this caller leaves.
 		}
+		s.waiters++
 		m.mu.Unlock()
 		wait := s.started
 		if !isNew && s.life.Err() != nil {
@@ -74,7 +78,9 @@ func (m *Manager) Open(ctx context.Context, name string, options Options) (*Sess
 		}
 		select {
 		case <-wait:
+			m.stopWaiting(s, false)
 		case <-ctx.Done():
+			m.stopWaiting(s, true)
 			return nil, context.Cause(ctx)
 		}
 		if wait == s.started {
@@ -85,7 +91,11 @@ func (m *Manager) Open(ctx context.Context, name string, options Options) (*Sess
 
 func (m *Manager) start(s *Session) {
 	m.Changed.Notify()
-	ctx, cancel := context.WithTimeoutCause(s.life, startTimeout, errors.New("the browser did not start within a minute"))
+	limit, problem := startTimeout, errors.New("the browser did not start within a minute")
+	if s.Options.Grid.IsSet() {
+		limit, problem = grid.QueueLimit, fmt.Errorf("the Grid gave no browser within %.0f minutes", grid.QueueLimit.Minutes())
+	}
+	ctx, cancel := context.WithTimeoutCause(s.life, limit, problem)
 	defer cancel()
 	if s.startErr = s.start(ctx); s.startErr != nil {
 		s.end(s.startErr)
@@ -109,6 +119,11 @@ func (m *Manager) remove(s *Session) {
 // CloseAll closes every session and returns their names.
 func (m *Manager) CloseAll() ([]string, error) {
 	names := m.Names()
+	return names, m.Close(names)
+}
+
+// Close closes the sessions with these names.
+func (m *Manager) Close(names []string) error {
 	problems := make([]error, len(names))
 	var closing sync.WaitGroup
 	for i, name := range names {
@@ -117,5 +132,5 @@ func (m *Manager) CloseAll() ([]string, error) {
 		}
 	}
 	closing.Wait()
-	return names, errors.Join(problems...)
+	return errors.Join(problems...)
 }

@@ -11,6 +11,7 @@ import (
 
 	"reel/browser/chromium"
 	"reel/browser/devtools"
+	"reel/browser/grid"
 	"reel/browser/page"
 )
 
@@ -25,7 +26,8 @@ type browser struct {
 
 	root     *devtools.Target
 	stop     func()
-	sessions sync.Map // proto.BrowserBrowserContextID to *Session; "" for a browser that is one session's own
+	lease    *grid.Lease // nil unless it is a Grid's
+	sessions sync.Map    // proto.BrowserBrowserContextID to *Session; "" for a browser that is one session's own
 }
 
 // pool lets throw-away sessions with the same launch settings share one browser.
@@ -33,6 +35,7 @@ type pool struct {
 	scratch string
 	mu      sync.Mutex
 	shared  map[string]*browser
+	warmers int // see KeepWarm
 }
 
 // sharingKey holds all that a page could tell about a browser process.
@@ -81,7 +84,7 @@ func (p *pool) withdraw(b *browser) {
 func (p *pool) release(b *browser) bool {
 	p.mu.Lock()
 	b.users--
-	last := b.users == 0
+	last := b.users == 0 && !p.staysWarm(b)
 	if last && p.shared[b.key] == b {
 		delete(p.shared, b.key)
 	}
@@ -93,6 +96,9 @@ func (p *pool) release(b *browser) bool {
 }
 
 func (b *browser) launch(ctx context.Context, options Options, scratch string) (err error) {
+	if options.Grid.IsSet() {
+		return b.borrow(ctx, options)
+	}
 	if options.IsAttached() {
 		conn, err := attach(ctx, options)
 		if err == nil {

@@ -86,19 +86,20 @@ func Clean(text string) string {
 // FileName turns a name as a person types it into a script's file name: "log in " is "log in.sh".
 func FileName(typed string) string {
 	name := strings.TrimSpace(typed)
-	if !hasExtension(name) {
+	if !HasExtension(name) {
 		name += ".sh"
 	}
 	return name
 }
 
-func hasExtension(name string) bool { return strings.EqualFold(filepath.Ext(name), ".sh") }
+// HasExtension reports a name that ends as a script's does.
+func HasExtension(name string) bool { return strings.EqualFold(filepath.Ext(name), ".sh") }
 
 func checkName(name string) error {
 	const longest = 200 // leaves room for a temporary file's suffix
 	var reason string
 	switch {
-	case !hasExtension(name):
+	case !HasExtension(name):
 		reason = "it must end in .sh"
 	case strings.HasPrefix(name, "."):
 		reason = "it must not be empty or start with a dot"

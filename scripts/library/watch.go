@@ -53,7 +53,7 @@ func awaitChange(ctx context.Context, watcher *fsnotify.Watcher, longest time.Du
 	for {
 		select {
 		case event := <-watcher.Events:
-			if hasExtension(event.Name) {
+			if HasExtension(event.Name) {
 				settled = time.After(settle)
 			}
 			continue

@@ -50,7 +50,9 @@ func (t *Terminal) RunScript(ctx context.Context, script Script) (Result, error)
 
 	name := filepath.Base(script.Path)
 	t.screen.say(bold, "▶ "+name)
-	defer t.showPrompt()
+	if !t.unattended {
+		defer t.showPrompt()
+	}
 	bash, status, err := t.startScript(copyDir, []string{"./" + name, tracer}, script.Env, debugger)
 	if err != nil {
 		return Result{}, fmt.Errorf("cannot start bash: %w", err)
@@ -123,9 +125,12 @@ func shebangOptions(text string) string {
 func (t *Terminal) startScript(dir string, args, env []string, debugger *Debugger) (*process, <-chan int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	status := make(chan int, 1)
+	status, code := make(chan int, 1), supervisor
+	if t.unattended {
+		code = strings.Replace(code, `"$1"`, `"$1" </dev/null`, 1)
+	}
 	bash, err := launch{
-		args: append([]string{"-c", supervisor, "reel"}, args...),
+		args: append([]string{"-c", code, "reel"}, args...),
 		env:  slices.Concat(t.workspace.env, env), dir: dir, size: t.size,
 		show: func(output []byte) {
 			t.screen.show(output)

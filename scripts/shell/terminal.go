@@ -41,6 +41,8 @@ type Terminal struct {
 	dir       string
 	workspace *workspace
 	screen    *screen
+	// unattended is a terminal for one script, with no keyboard and no lasting shell.
+	unattended bool
 
 	mu       sync.Mutex
 	size     pty.Winsize

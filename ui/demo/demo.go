@@ -40,8 +40,11 @@ func usualPort() uint32 {
 	return 20000 + hash.Sum32()%7000
 }
 
-// Env is the setting through which the example scripts find the shop. Pass it to the terminal.
-func (s *Shop) Env() string { return "REEL_DEMO_URL=" + s.URL }
+// Variable is the setting through which the example scripts find the shop.
+const Variable = "REEL_DEMO_URL"
+
+// Env sets Variable. Pass it to the terminal.
+func (s *Shop) Env() string { return Variable + "=" + s.URL }
 
 // Close stops serving.
 func (s *Shop) Close() error { return s.server.Close() }

@@ -10,6 +10,7 @@ import (
 
 	"reel/browser/home"
 	"reel/scripts/library"
+	"reel/scripts/runs"
 	"reel/static"
 	"reel/ui/gate"
 	"reel/ui/views"
@@ -54,6 +55,9 @@ func (w *workbench) routes(ctx context.Context, entrance *gate.Gate) *fiber.App 
 	app.Post("/api/element", withBody(w.describeElement))
 	app.Post("/api/lasting", withBody(w.replaceRefs))
 	app.Post("/api/stop", w.stop)
+	app.Post("/api/suite", withBody(w.runAll))
+	app.Delete("/api/suite", w.stopAll)
+	app.Post("/api/suite/variables", w.suiteVariables)
 	app.Post("/api/debug", withBody(w.debug))
 	app.Get("/api/commands", w.describeCommands)
 	app.Post("/api/lint", withBody(w.lint))
@@ -67,6 +71,7 @@ func (w *workbench) routes(ctx context.Context, entrance *gate.Gate) *fiber.App 
 	app.Put("/api/prompt", withBody(savePrompt))
 	app.Delete("/api/prompt", resetPrompt)
 	app.Get("/api/model", describeModel)
+	w.timelineRoutes(ctx, app)
 	return app
 }
 
@@ -94,7 +99,7 @@ func sendError(c *fiber.Ctx, err error) error {
 	status := fiber.StatusUnprocessableEntity
 	if known, ok := errors.AsType[*fiber.Error](err); ok {
 		status = known.Code
-	} else if errors.Is(err, library.ErrNotFound) {
+	} else if errors.Is(err, library.ErrNotFound) || errors.Is(err, runs.ErrNotFound) {
 		status = fiber.StatusNotFound
 	} else if errors.Is(err, library.ErrChanged) || errors.Is(err, library.ErrExists) {
 		status = fiber.StatusConflict
@@ -121,5 +126,6 @@ func (w *workbench) saveSession(c *fiber.Ctx) error {
 func (w *workbench) killAll(c *fiber.Ctx) error {
 	w.terminal.Stop()
 	w.runner.stop()
+	w.suite.stop()
 	return reply(c, nil, w.engine.client().KillAll())
 }

@@ -51,8 +51,13 @@ func (w *workbench) sendDownload(c *fiber.Ctx) error {
 	} else if err != nil {
 		return err
 	}
+	asAttachment(c)
+	return c.SendStream(file) // This closes it.
+}
+
+// asAttachment keeps an answer from becoming a page on the workbench's origin.
+func asAttachment(c *fiber.Ctx) {
 	c.Set(fiber.HeaderContentType, fiber.MIMEOctetStream)
 	c.Set(fiber.HeaderContentDisposition, "attachment")
 	c.Set(fiber.HeaderContentSecurityPolicy, "sandbox; default-src 'none'")
-	return c.SendStream(file) // This closes it.
 }

@@ -19,6 +19,13 @@ export function fromTemplate(id: string): HTMLElement {
   return part(document.importNode(byId(id, HTMLTemplateElement).content, true), "*");
 }
 
+/** A new element. Strings become text, never markup. */
+export function make(tag: string, className = "", ...children: (Node | string)[]): HTMLElement {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
 export function setLabel(target: HTMLElement, label: string): void {
   target.title = label;
   target.setAttribute("aria-label", label);

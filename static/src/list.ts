@@ -44,6 +44,14 @@ export class VirtualList<T> {
     this.draw();
   }
 
+  /** Scrolls just far enough for the active row to be seen. */
+  revealActive(): void {
+    const { list, rows } = this;
+    const top = Math.max(0, this.activeIndex()) * rows.height;
+    list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + rows.height - list.clientHeight));
+    this.draw();
+  }
+
   private activeIndex(): number {
     return this.activeKey ? this.items.findIndex((item) => this.rows.key(item) === this.activeKey) : -1;
   }
@@ -75,10 +83,10 @@ export class VirtualList<T> {
     if (!step) return;
     event.preventDefault();
     const index = Math.max(0, Math.min(end - 1, this.activeIndex() + step));
-    const [item, top] = [this.items[index], index * rows.height];
+    const item = this.items[index];
     if (!item) return;
-    list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + rows.height - list.clientHeight));
-    this.activate(rows.key(item));
+    this.activeKey = rows.key(item);
+    this.revealActive();
     rows.moved(item);
   }
 }

@@ -27,6 +27,9 @@ export async function exchange(method: string, path: string, body?: BodyInit): P
   return response;
 }
 
+/** An address for a picture, which cannot bring the token in a header. */
+export const addressOf = (pathWithQuery: string) => `/api/${pathWithQuery}&token=${encodeURIComponent(token)}`;
+
 export function openSocket(path: string): WebSocket {
   const socket = new WebSocket(`ws://${location.host}/ws/${path}?token=${encodeURIComponent(token)}`);
   socket.binaryType = "arraybuffer";

@@ -13,9 +13,11 @@ export function startSplit(id: string): void {
   const share = (pixels: number) => (100 * pixels) / length(pane.parentElement);
   const key = `split:${id}`;
 
+  // A pane that is hidden has no share until it is shown.
+  const tell = () => handle.setAttribute("aria-valuenow", (share(length(pane)) || 0).toFixed(0));
   const apply = () => {
     pane.style.flexBasis = localStorage.getItem(key) ?? "";
-    handle.ariaValueNow = share(length(pane)).toFixed(0);
+    tell();
   };
   const resize = (pixels: number) => {
     localStorage.setItem(key, `${Math.min(80, Math.max(5, share(pixels)))}%`);
@@ -38,5 +40,6 @@ export function startSplit(id: string): void {
     localStorage.removeItem(key);
     apply();
   });
+  new ResizeObserver(tell).observe(pane);
   apply();
 }

@@ -33,7 +33,8 @@ func paint(colour, text string) string {
 	return colour + out.String() + plain
 }
 
-func commandLine(event live.Event) string {
+// CommandLine is a command as it would be typed, after the name of its session if that is not the workbench's.
+func CommandLine(event live.Event) string {
 	words := []string{"reel"}
 	if event.Session != home.Workbench && event.Session != "" {
 		words = []string{"[" + event.Session + "]", "reel"}
@@ -50,14 +51,14 @@ func commandLine(event live.Event) string {
 	return strings.Join(words, " ")
 }
 
-func startLine(event live.Event) string { return paint(grey, "○ "+commandLine(event)) }
+func startLine(event live.Event) string { return paint(grey, "○ "+CommandLine(event)) }
 
 func endLine(event live.Event) string {
 	colour := green
 	if event.Exit != 0 {
 		colour = red
 	}
-	return paint(colour, "● "+commandLine(event)) + paint(grey, fmt.Sprintf("  exit %d · %.0f ms", event.Exit, math.Ceil(event.Millis))) + "\r\n"
+	return paint(colour, "● "+CommandLine(event)) + paint(grey, fmt.Sprintf("  exit %d · %.0f ms", event.Exit, math.Ceil(event.Millis))) + "\r\n"
 }
 
 func outputLines(event live.Event) string {

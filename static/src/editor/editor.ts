@@ -10,6 +10,7 @@ import { promptName } from "./files";
 import { Language } from "./language";
 import { offerLastingSelectors } from "./lasting";
 import { startLibrary } from "./library";
+import { Mending } from "./mend";
 import { Recording } from "./record";
 import { askVariables } from "./variables";
 
@@ -18,6 +19,7 @@ export class Editor {
   private readonly code = new Code();
   readonly documents = new Documents(this.code, () => this.draw());
   readonly recording = new Recording(this.code, this.documents);
+  readonly mending = new Mending(this.code, this.documents);
   private readonly ask = new Ask(this.code, () => this.draw());
   private readonly nameField = input("script-name");
   private readonly drawLibrary = startLibrary({
@@ -58,6 +60,12 @@ export class Editor {
     this.debugging.show(state);
     this.language.setRun(state.paused ? "paused" : state.state === "running" ? "going" : "none");
     this.draw();
+  }
+
+  goToLine(line: number): void {
+    const { view } = this.code;
+    this.code.moveCursor(view.state.doc.line(Math.min(line, view.state.doc.lines)).from);
+    view.dispatch({ scrollIntoView: true });
   }
 
   private onShortcut(event: KeyboardEvent): void {

@@ -8,6 +8,7 @@ import {
   lineNumbers,
   WidgetType,
 } from "@codemirror/view";
+import { durationText } from "../panels/format";
 import { followLines, moveLines, type Place } from "./lines";
 
 /** Mirrors Mark in scripts/shell/marks.go. */
@@ -129,17 +130,11 @@ function shownMarks(state: EditorState): Shown[] {
   });
 }
 
-function duration(ms: number): string {
-  if (ms < 1) return "<1 ms";
-  if (ms < 999.5) return `${Math.round(ms)} ms`;
-  return `${(ms / 1000).toFixed(ms < 100_000 ? 1 : 0)} s`;
-}
-
 function timeLabel({ state, ms, turns, sampled }: Shown): Label {
   const done = state === "paused" ? turns - 1 : turns;
   if (!done) return new Label("");
   const count = sampled ? "100+" : done;
-  const text = done > 1 ? `${count}× ${duration(ms)}` : duration(ms);
+  const text = done > 1 ? `${count}× ${durationText(ms)}` : durationText(ms);
   return new Label(ms < 1000 ? "" : "slow", text, done > 1 ? `All of its ${count} turns together` : "");
 }
 

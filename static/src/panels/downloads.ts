@@ -14,10 +14,14 @@ const rowsFor = keyedRows(element("download-list"), (id) => {
   return row;
 });
 
+function save(id: string): Promise<void> {
+  const name = shown.downloads.find((file) => file.id === id)?.name ?? "";
+  return saveFile(`download?${new URLSearchParams({ session: shown.session, id })}`, name);
+}
+
 /** The file gets no address with the token in it, which the user's browser would keep in its history. */
-async function save(id: string): Promise<void> {
-  const download = shown.downloads.find((file) => file.id === id)?.name ?? "";
-  const response = await exchange("GET", `download?${new URLSearchParams({ session: shown.session, id })}`);
+export async function saveFile(path: string, download: string): Promise<void> {
+  const response = await exchange("GET", path);
   const href = URL.createObjectURL(new Blob([await response.blob()], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download }).click();
   URL.revokeObjectURL(href);

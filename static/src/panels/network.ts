@@ -8,10 +8,14 @@ import { JournalPanel } from "./journal";
 const cancelled = "net::ERR_ABORTED";
 const nothing: Message = { headers: {}, body: "" };
 
-function outcomeOf({ status, failure, done }: Request): string {
+export function statusOf({ status, failure, done }: Request): string {
   if (failure && failure !== cancelled && status < 400) return "failed";
   return String(status || (done ? "cancelled" : "pending"));
 }
+
+/** The browser asks for an icon by itself, so a missing one is no fault of the page. */
+export const isFailure = (request: Request) =>
+  (request.status >= 400 || statusOf(request) === "failed") && !request.url.endsWith("/favicon.ico");
 
 export class NetworkPanel extends JournalPanel<Request> {
   private readonly send: Send;
@@ -26,7 +30,7 @@ export class NetworkPanel extends JournalPanel<Request> {
     const { host, path } = splitAddress(request.url);
     row.dataset.level = this.isError(request) ? "error" : "info";
     fillCells(row, {
-      ".status": outcomeOf(request),
+      ".status": statusOf(request),
       ".method": request.method,
       ".main": path,
       ".host": host,
@@ -36,10 +40,8 @@ export class NetworkPanel extends JournalPanel<Request> {
     });
   }
 
-  protected textOf = (request: Request) => `${outcomeOf(request)} ${request.method} ${request.url} ${request.type}`;
-  /** The browser asks for an icon by itself, so a missing one is no fault of the page. */
-  protected isError = (request: Request) =>
-    (request.status >= 400 || outcomeOf(request) === "failed") && !request.url.endsWith("/favicon.ico");
+  protected textOf = (request: Request) => `${statusOf(request)} ${request.method} ${request.url} ${request.type}`;
+  protected isError = isFailure;
   protected isOfKind = (request: Request, kind: string) => kind.split(" ").includes(request.type);
 
   protected describe(request: Request): void {

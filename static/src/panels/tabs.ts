@@ -18,6 +18,8 @@ export function startPanels(): void {
   show(shown, localStorage.getItem("log-collapsed") === "true");
 }
 
+export const showPanel = (name: string) => show(name, false);
+
 function show(name: string, collapsed: boolean): void {
   shown = name;
   for (const tab of tabs) {

@@ -1,0 +1,60 @@
+package runs
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"reel/browser/live"
+)
+
+// Accept makes the picture that a step's `expect screenshot` took its new baseline, and returns the baseline's path.
+func (s Store) Accept(id string, step int) (string, error) {
+	run, err := s.Read(id)
+	if err != nil {
+		return "", err
+	}
+	if step < 1 || step > len(run.Steps) {
+		return "", fmt.Errorf("the run has no step %d; it has %d", step, len(run.Steps))
+	}
+	kept := map[live.FileRole]Kept{}
+	for _, file := range run.Steps[step-1].Kept {
+		kept[file.Role] = file
+	}
+	baseline, actual := kept[live.Baseline].Origin, kept[live.Actual].File
+	if baseline == "" || actual == "" {
+		return "", fmt.Errorf("step %d kept no picture that could become a baseline", step)
+	}
+	// A run may come from another machine, so its log must not be able to name just any file to overwrite.
+	if !filepath.IsAbs(baseline) || !strings.EqualFold(filepath.Ext(baseline), ".png") {
+		return "", fmt.Errorf("a baseline is a .png file with a full path, not %q", baseline)
+	}
+	picture, err := s.readPNG(id, actual)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(filepath.Dir(baseline), 0o755); err != nil {
+		return "", err
+	}
+	return baseline, renameio.WriteFile(baseline, picture, 0o644)
+}
+
+func (s Store) readPNG(id, name string) ([]byte, error) {
+	path, err := s.File(id, name)
+	if err != nil {
+		return nil, err
+	}
+	picture, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := png.Decode(bytes.NewReader(picture)); err != nil {
+		return nil, fmt.Errorf("the run's %s is not a whole PNG picture: %w", name, err)
+	}
+	return picture, nil
+}

@@ -1,0 +1,57 @@
+import { element, fromTemplate, part } from "../dom";
+import { fillCells, VirtualList } from "../list";
+import { durationText } from "../panels/format";
+import type { Row } from "./align";
+import { commandOf, outcomeOf, type Run, type Step } from "./run";
+import { drawSign } from "./words";
+
+/** The list of a run's steps, with a second column of outcomes while it is compared with another. */
+export class StepList {
+  private readonly list: VirtualList<Row>;
+  private runs: { a?: Run; b?: Run } = {};
+
+  constructor(choose: (key: string) => void) {
+    this.list = new VirtualList<Row>(element("step-list"), {
+      height: 26,
+      key: (row) => row.key,
+      create: (key) => {
+        const node = fromTemplate("step-template");
+        node.addEventListener("click", () => choose(key));
+        return node;
+      },
+      fill: (node, row) => this.fill(node, row),
+      moved: (row) => choose(row.key),
+    });
+  }
+
+  show(rows: Row[], a: Run, b?: Run): void {
+    this.runs = { a, b };
+    this.list.show(rows);
+  }
+
+  select(row?: Row): void {
+    this.list.activate(row?.key);
+    this.list.revealActive();
+  }
+
+  private fill(node: HTMLElement, row: Row): void {
+    const [run, step] = row.a ? [this.runs.a, row.a] : [this.runs.b, row.b];
+    if (!run || !step) return;
+    const { verdict = "", note = "" } = step.review ?? {};
+    const mark = verdict || (note && "note");
+    fillCells(node, { ".number": String(row.a?.number ?? ""), ".command": commandOf(run, step), ".verdict": mark });
+    part(node, ".verdict").dataset.verdict = mark;
+    node.title = [commandOf(run, step), row.difference && `Differs: ${row.difference}`, note]
+      .filter(Boolean)
+      .join("\n");
+    node.classList.toggle("differs", Boolean(row.difference));
+    node.dataset.outcome = outcomeOf(run, step);
+    for (const side of ["a", "b"] as const) fillSide(part(node, `.${side}`), this.runs[side], row[side]);
+  }
+}
+
+function fillSide(cell: HTMLElement, run?: Run, step?: Step): void {
+  cell.hidden = !run;
+  fillCells(cell, { ".took": step?.done ? durationText(step.ms) : "" });
+  drawSign(part(cell, ".sign"), run && step && outcomeOf(run, step));
+}

@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"reel/browser/secret"
+	"reel/scripts/passwords"
 )
 
 // vault swaps secrets for placeholders on the way to a model, and back on the way from it.
@@ -55,13 +56,13 @@ func (v *vault) hide(text string) string {
 }
 
 // hideScript masks script[from:to], which splits none of the literals.
-func (v *vault) hideScript(script string, from, to int, literals []literal) string {
+func (v *vault) hideScript(script string, from, to int, literals []passwords.Literal) string {
 	var masked strings.Builder
 	at := from
 	for _, l := range literals {
-		if l.from >= at && l.to <= to {
-			masked.WriteString(v.hide(script[at:l.from]) + v.placeholder(l.value))
-			at = l.to
+		if l.From >= at && l.To <= to {
+			masked.WriteString(v.hide(script[at:l.From]) + v.placeholder(l.Value))
+			at = l.To
 		}
 	}
 	masked.WriteString(v.hide(script[at:to]))

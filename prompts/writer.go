@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"reel/browser/secret"
+	"reel/scripts/passwords"
 )
 
 // With the system prompt and the command reference, these leave a short script room in 4,000 tokens.
@@ -77,7 +78,7 @@ type job struct {
 
 func newJob(request Request, apiKey string) *job {
 	script := request.Before + request.Selected + request.After
-	literals := passwordLiterals(script, request.Snapshot)
+	literals := passwords.Literals(script, request.Snapshot)
 	var secrets secret.Set
 	secrets.Add(apiKey)
 	if request.Secrets != nil {
@@ -88,7 +89,7 @@ func newJob(request Request, apiKey string) *job {
 		secrets.Add(password)
 	}
 	for _, literal := range literals {
-		secrets.Add(literal.value)
+		secrets.Add(literal.Value)
 	}
 
 	j := &job{Request: request, vault: newVault(secrets.Values(), script+request.Instruction)}
@@ -103,13 +104,13 @@ func newJob(request Request, apiKey string) *job {
 }
 
 // wholeLines widens a range to whole lines, and further where it would split a literal.
-func wholeLines(script string, from, to int, literals []literal) (int, int) {
+func wholeLines(script string, from, to int, literals []passwords.Literal) (int, int) {
 	from = strings.LastIndexByte(script[:from], '\n') + 1
 	to += strings.IndexByte(script[to-1:]+"\n", '\n')
 	to = min(to, len(script))
 	for _, l := range literals {
-		if l.from < from && from < l.to || l.from < to && to < l.to {
-			return wholeLines(script, min(from, l.from), max(to, l.to), literals)
+		if l.From < from && from < l.To || l.From < to && to < l.To {
+			return wholeLines(script, min(from, l.From), max(to, l.To), literals)
 		}
 	}
 	return from, to

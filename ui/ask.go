@@ -45,6 +45,7 @@ func (w *workbench) ask(ctx context.Context, asked askRequest, grown func(string
 	if err != nil {
 		return "", err
 	}
+	w.learnSecrets(ctx)
 	request := prompts.Request{
 		Instruction: asked.Prompt, Before: asked.Before, Selected: asked.Selected, After: asked.After,
 		Failure: w.failures.String(), Reference: w.table.Reference(), Secrets: &w.secrets,

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"reel/scripts/runs"
 	"reel/scripts/shell"
 )
 
@@ -19,6 +21,7 @@ type runState struct {
 	Summary   string `json:"summary"`
 	ID        int64  `json:"id"`
 	Selection bool   `json:"selection"`
+	Run       string `json:"run,omitempty"` // the id of its evidence, once it has ended
 	// Source is the text that the trace's lines refer to. A page gets it once.
 	Source string `json:"source,omitempty"`
 	shell.Trace
@@ -59,12 +62,20 @@ func (w *workbench) run(c *fiber.Ctx, request runRequest) error {
 			})
 		}
 		w.refUses.begin(request.Name)
-		return w.terminal.RunScript(ctx, shell.Script{Path: path, Env: env, Debugger: debugger})
+		return w.runScript(ctx, shell.Script{Path: path, Env: env, Debugger: debugger})
 	})
 	if err == nil {
 		w.failures.noteRun(request.Name, result)
 	}
 	return reply(c, result.Outcome, err)
+}
+
+// runScript keeps a whole script's evidence.
+func (w *workbench) runScript(ctx context.Context, script shell.Script) (shell.Result, error) {
+	store := runs.Home()
+	kept, result, err := store.RunScript(ctx, w.engine.namespace, script, w.terminal.RunScript)
+	w.runner.kept = kept.ID
+	return result, errors.Join(err, store.Prune())
 }
 
 func (w *workbench) stop(c *fiber.Ctx) error {
@@ -91,15 +102,20 @@ func (w *workbench) debug(c *fiber.Ctx, request struct {
 // sendRuns keeps a page up with the run.
 func (w *workbench) sendRuns(ctx context.Context, page *socket) {
 	var sourceSent int64
+	vetted := map[int]string{} // the failure of each line that the known secrets are good for
 	for ctx.Err() == nil {
 		state, changed := w.runner.state.get()
 		if state.ID == sourceSent {
 			state.Source = ""
 		} else if state.Source != "" {
-			sourceSent = state.ID
+			sourceSent, vetted = state.ID, map[int]string{}
 		}
 		state.Marks = slices.Clone(state.Marks)
 		for i, mark := range state.Marks {
+			if mark.Message != "" && mark.Message != vetted[mark.Line] {
+				w.learnSecrets(ctx)
+				vetted[mark.Line] = mark.Message
+			}
 			state.Marks[i].Message = w.secrets.Mask(mark.Message)
 		}
 		page.send(deskUpdate{Run: &state}, nil)
@@ -113,6 +129,7 @@ func (w *workbench) sendRuns(ctx context.Context, page *socket) {
 // runner lets one run happen at a time, and publishes how it is doing.
 type runner struct {
 	state latest[runState]
+	kept  string // the id of the evidence, which the work of the current run sets
 
 	mu       sync.Mutex
 	cancel   context.CancelFunc
@@ -133,7 +150,7 @@ func (r *runner) run(ctx context.Context, state runState, debugger *shell.Debugg
 	close(done)
 	following.Wait()
 	state = traced(state, debugger)
-	state.State, state.Summary = string(result.Outcome), summary(result)
+	state.State, state.Summary, state.Run, r.kept = string(result.Outcome), summary(result), r.kept, ""
 	r.end(state)
 	return result, err
 }

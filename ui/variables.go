@@ -2,11 +2,12 @@ package ui
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/gofiber/fiber/v2"
 	"mvdan.cc/sh/v3/syntax"
+
+	"reel/scripts/passwords"
 )
 
 // variable is one that the user is asked for before a run.
@@ -15,17 +16,16 @@ type variable struct {
 	Secret bool   `json:"secret"`
 }
 
-// isSecretName spares the log the masking of an address or a user's name.
-func isSecretName(name string) bool {
-	return regexp.MustCompile(`(?i)PASS|SECRET|TOKEN|KEY|AUTH|CREDENTIAL|(^|_)(PWD?|PIN|OTP)($|_)`).MatchString(name)
+func (w *workbench) missingVariables(c *fiber.Ctx, request cut) error {
+	return c.JSON(variablesNamed(w.terminal.Missing(request.Before, request.Selected)))
 }
 
-func (w *workbench) missingVariables(c *fiber.Ctx, request cut) error {
+func variablesNamed(names []string) []variable {
 	missing := []variable{}
-	for _, name := range w.terminal.Missing(request.Before, request.Selected) {
-		missing = append(missing, variable{name, isSecretName(name)})
+	for _, name := range names {
+		missing = append(missing, variable{name, passwords.IsVariable(name)})
 	}
-	return c.JSON(missing)
+	return missing
 }
 
 // environmentOf turns the user's answers into the environment of one run. The secret ones are masked from now on.
@@ -34,7 +34,7 @@ func (w *workbench) environmentOf(answers map[string]string) (env []string, err 
 		if !syntax.ValidName(name) || strings.ContainsRune(value, 0) {
 			return nil, fmt.Errorf("bash cannot have a variable %q with that value", name)
 		}
-		if isSecretName(name) {
+		if passwords.IsVariable(name) {
 			w.log.Learn([]string{value})
 		}
 		env = append(env, name+"="+value)

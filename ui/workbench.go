@@ -27,6 +27,7 @@ type workbench struct {
 	log        *debuglog.Log
 	terminal   *shell.Terminal
 	runner     runner
+	suite      suiteRunner
 	shop       *demo.Shop
 	table      *command.Table
 	secrets    secret.Set
@@ -72,6 +73,7 @@ func (w *workbench) openLibrary(project string) (err error) {
 }
 
 func (w *workbench) close() {
+	w.suite.stop()
 	_ = w.terminal.Close()
 	_ = w.shop.Close()
 }
@@ -86,6 +88,12 @@ func (w *workbench) snapshot(ctx context.Context, flags ...string) (url, text st
 	defer cancel()
 	text, err = w.engine.lookUp(ctx, append([]string{"snapshot", "-i"}, flags...)...)
 	return state.URL, text, err
+}
+
+// learnSecrets catches up with the daemon, since a script's output can overtake the news of a password that it typed.
+func (w *workbench) learnSecrets(ctx context.Context) {
+	known, _ := w.engine.client().Secrets(ctx) // A daemon that has ended told what it knew.
+	w.log.Learn(known)
 }
 
 // followEvents feeds the log whether or not a page is open. It returns once no event can be missed.

@@ -35,6 +35,11 @@ type Spec struct {
 	Hidden        bool
 }
 
+// Acts reports a command that gives the page input, runs code in it or changes its address.
+func (s Spec) Acts() bool {
+	return slices.Contains([]string{"navigate", "click", "interact", "fill", "upload", "scroll", "eval"}, s.Category)
+}
+
 // Command is a Spec with its arguments and handler.
 type Command struct {
 	Spec

@@ -34,6 +34,7 @@ type daemon struct {
 	sessions   *session.Manager
 	events     hub
 	recordings sync.Map // of *recording, by session
+	witnesses  sync.Map // of *witness, by run
 
 	mu      sync.Mutex
 	clients int
@@ -165,6 +166,8 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 	case err != nil:
 	case kind == wire.Watch:
 		d.watch(ctx, conn, reader, string(payload))
+	case kind == wire.Witness:
+		d.testify(ctx, conn, reader, payload)
 	case kind == wire.Call:
 		if request, err := wire.DecodeRequest(payload); err == nil {
 			d.answer(ctx, conn, reader, request)

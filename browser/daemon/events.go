@@ -9,6 +9,7 @@ import (
 
 	"reel/browser/command"
 	"reel/browser/live"
+	"reel/browser/page"
 	"reel/browser/secret"
 	"reel/browser/session"
 )
@@ -26,8 +27,7 @@ func (h *hub) listen(hear func(live.Event)) (stop func()) {
 }
 
 // emit builds the event only if somebody listens.
-func (h *hub) emit(build func() live.Event) {
-	event := sync.OnceValue(build)
+func (h *hub) emit(event func() live.Event) {
 	for hear := range h.listeners.Range {
 		(*hear.(*func(live.Event)))(event())
 	}
@@ -38,9 +38,20 @@ const longestEventText = 4 << 10
 // report runs a line, unless it has a problem already, between its two events.
 func (d *daemon) report(ctx context.Context, c *command.Call, line *command.Line, problem error) command.Outcome {
 	start, id := time.Now(), d.events.count.Add(1)
+	var sight *page.Sight
+	var proposal *live.Proposal
+	witness := d.witnessOf(c)
+	if witness != nil {
+		sight = &page.Sight{}
+		ctx = page.WithSight(ctx, sight)
+	}
 	emit := func(outcome *command.Outcome) {
+		event := sync.OnceValue(func() live.Event { return d.event(c, line, id, start, problem != nil, outcome) })
 		if !isQuiet(c) {
-			d.events.emit(func() live.Event { return d.event(c, line, id, start, problem != nil, outcome) })
+			d.events.emit(event)
+		}
+		if witness != nil {
+			witness.hear(c, event(), sight, proposal)
 		}
 	}
 	emit(nil)
@@ -49,6 +60,9 @@ func (d *daemon) report(ctx context.Context, c *command.Call, line *command.Line
 	outcome := c.Finish(command.Result{}, problem)
 	if problem == nil {
 		outcome = c.Finish(d.execute(ctx, c, line))
+	}
+	if witness != nil && outcome.Err != nil {
+		proposal, outcome.Err = witness.propose(ctx, c, line, sight, outcome.Err)
 	}
 	emit(&outcome)
 	return outcome

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"reel/browser/command"
@@ -38,6 +37,9 @@ func (d *daemon) execute(ctx context.Context, c *command.Call, line *command.Lin
 	if c.Page, err = c.Session.Page(ctx); err != nil {
 		return command.Result{}, err
 	}
+	if witness := d.witnessOf(c); witness != nil {
+		defer witness.trailOf(c.Session).step(line.Command.Acts())
+	}
 	ended := d.recordCommand(ctx, c, line)
 	result, err := onCurrentTab(ctx, c, line)
 	ended(err)
@@ -61,7 +63,7 @@ func onPage(ctx context.Context, c *command.Call, line *command.Line) (command.R
 	if line.Command.Category != "fill" && line.Command.Category != "interact" { // Those may be halfway through a password.
 		c.Page.CollectPasswords(ctx)
 	}
-	acts := slices.Contains([]string{"navigate", "click", "interact", "fill", "eval"}, line.Command.Category)
+	acts := line.Command.Acts()
 	if acts {
 		c.Session.BeginAction()
 	}

@@ -121,22 +121,26 @@ func (v *viewer) exchange(ctx context.Context, id int) *live.Exchange {
 
 // secretsAround adds cookies and credentials to the known secrets, since a body or a message may repeat them.
 func (v *viewer) secretsAround(ctx context.Context, s *session.Session, headers map[string]string) *secret.Set {
-	ctx, cancel := page.Bound(ctx)
-	defer cancel()
 	secrets := &secret.Set{}
-	secrets.Add(v.sessions.Secrets.Values()...)
-	cookies, _ := s.Cookies(ctx)
-	for _, cookie := range cookies {
-		if len(cookie.Value) >= shortestCookie {
-			secrets.Add(cookie.Value)
-		}
-	}
+	secrets.Add(append(v.sessions.Secrets.Values(), cookieSecrets(ctx, s)...)...)
 	for name, value := range headers {
 		if isPrivateHeader(name) {
 			secrets.Add(value, value[strings.LastIndexByte(value, ' ')+1:])
 		}
 	}
 	return secrets
+}
+
+func cookieSecrets(ctx context.Context, s *session.Session) (values []string) {
+	ctx, cancel := page.Bound(ctx)
+	defer cancel()
+	cookies, _ := s.Cookies(ctx)
+	for _, cookie := range cookies {
+		if len(cookie.Value) >= shortestCookie {
+			values = append(values, cookie.Value)
+		}
+	}
+	return values
 }
 
 func messageOf(secrets *secret.Set, headers map[string]string, body []byte) live.Message {

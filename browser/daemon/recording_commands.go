@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,9 +10,6 @@ import (
 	"reel/browser/page"
 	"reel/browser/selector"
 )
-
-// The categories of command whose input the page cannot tell from a person's, or that change its address.
-var actingCategories = []string{"navigate", "click", "interact", "fill", "upload", "scroll", "eval"}
 
 // recordCommand tells the session's recording, if there is one, that a command is about to run.
 // The workbench's buttons are commands too. Those that send input are heard in the page, and the rest here.
@@ -24,7 +20,7 @@ func (d *daemon) recordCommand(ctx context.Context, c *command.Call, line *comma
 	}
 	r := found.(*recording)
 	if !c.IsPerson() {
-		if !slices.Contains(actingCategories, line.Command.Category) {
+		if !line.Command.Acts() {
 			return func(error) {}
 		}
 		r.locked(func() {

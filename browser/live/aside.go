@@ -22,6 +22,7 @@ type Screen struct {
 // Download is a file that a page is saving, or has saved.
 type Download struct {
 	ID      string `json:"id"`
+	Time    int64  `json:"time"` // Unix milliseconds
 	Name    string `json:"name"`
 	Bytes   int64  `json:"bytes"`
 	Path    string `json:"path,omitempty"` // once it is whole
@@ -90,6 +91,7 @@ type Line struct {
 // Request is a row of the Network panel.
 type Request struct {
 	ID      int    `json:"id"`
+	Time    int64  `json:"time"` // Unix milliseconds
 	Method  string `json:"method"`
 	URL     string `json:"url"`
 	Type    string `json:"type"`

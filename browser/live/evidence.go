@@ -22,11 +22,12 @@ type Evidence struct {
 	Time     int64     `json:"time"` // Unix milliseconds
 	Command  *Event    `json:"command,omitempty"`
 	Frame    *Frame    `json:"frame,omitempty"`
+	Session  string    `json:"session,omitempty"` // beside a Frame
 	Change   *Change   `json:"change,omitempty"`
 	Console  *Line     `json:"console,omitempty"`
 	Request  *Request  `json:"request,omitempty"`
 	Download *Download `json:"download,omitempty"`
-	// Secrets are the passwords known by the end. They must not be shown or stored.
+	// Secrets are all that are known so far, sent as they grow. They must not be shown or stored.
 	Secrets []string `json:"secrets,omitempty"`
 }
 

@@ -58,6 +58,7 @@ type Frame struct {
 	Width  float64 `json:"width"`
 	Height float64 `json:"height"`
 	JPEG   []byte  `json:"-"`
+	Time   int64   `json:"-"` // of its arrival, in Unix milliseconds
 }
 
 // Elements lists what `snapshot -i` would show now.

@@ -124,9 +124,13 @@ func (*inFrameError) Error() string { return "the selector continues in a frame"
 
 // start begins one of the operations in inpage/src/main.ts.
 func (d *document) start(operation string, args ...any) *devtools.Reply {
+	return d.startSeeing(false, operation, args)
+}
+
+func (d *document) startSeeing(witnessed bool, operation string, args []any) *devtools.Reply {
 	encoded, _ := json.Marshal(append([]any{}, args...))
 	return d.target.Start(proto.RuntimeEvaluate{
-		Expression:      fmt.Sprintf("reel.call(%q,%s)", operation, encoded),
+		Expression:      fmt.Sprintf("reel.call(%q,%s,%t)", operation, encoded, witnessed),
 		UniqueContextID: d.unique, AwaitPromise: true, ReturnByValue: true,
 	})
 }
@@ -141,13 +145,16 @@ func (d *document) finish(ctx context.Context, reply *devtools.Reply, result any
 				NotYet, Missing bool
 				Frame           proto.PageFrameID
 				StepsDone       int
+				Seen            *seen
 			}
 		}
 		ExceptionDetails *proto.RuntimeExceptionDetails
 	}
 	outcome := &answer.Result.Value
 	outcome.Value = result // encoding/json decodes into a pointer that an interface holds.
-	switch err := d.page.await(ctx, reply, &answer); {
+	err := d.page.await(ctx, reply, &answer)
+	sightOf(ctx).add(outcome.Seen)
+	switch {
 	case err != nil:
 		return d.page.asReplaced(err)
 	case answer.ExceptionDetails != nil:
@@ -163,7 +170,7 @@ func (d *document) finish(ctx context.Context, reply *devtools.Reply, result any
 }
 
 func (d *document) call(ctx context.Context, result any, operation string, args ...any) error {
-	return d.finish(ctx, d.start(operation, args...), result)
+	return d.finish(ctx, d.startSeeing(sightOf(ctx) != nil, operation, args), result)
 }
 
 // selectorFor names an element of this document by its handle.

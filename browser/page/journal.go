@@ -81,6 +81,13 @@ func callerOf(trace *proto.RuntimeStackTrace) string {
 	return placeOf(trace.CallFrames[0].URL, trace.CallFrames[0].LineNumber)
 }
 
+// Revision is the present one.
+func (l *Log) Revision() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.journal.revision
+}
+
 // Since lists, unmasked, what has changed after a revision. It also gives the present one, and a channel that the next closes.
 func (l *Log) Since(revision int) (news live.Journal, now int, changed <-chan struct{}) {
 	l.mu.Lock()
@@ -93,7 +100,7 @@ func (l *Log) Since(revision int) (news live.Journal, now int, changed <-chan st
 	for _, r := range l.journal.requests {
 		if r.revision > revision {
 			news.Requests = append(news.Requests, live.Request{
-				ID: r.serial, Method: r.Method, URL: r.URL, Type: r.ResourceType, Status: r.Response.Status,
+				ID: r.serial, Time: r.Timestamp, Method: r.Method, URL: r.URL, Type: r.ResourceType, Status: r.Response.Status,
 				Failure: r.Failure, Done: l.open[r.ID] != r, Bytes: r.Size, Millis: r.Took.Milliseconds(),
 			})
 		}

@@ -47,7 +47,7 @@ func (p *Page) watchScreencast() {
 		if scale <= 0 {
 			scale = 1
 		}
-		cast.newest = &live.Frame{Width: e.Metadata.DeviceWidth / scale, Height: e.Metadata.DeviceHeight / scale, JPEG: e.Data}
+		cast.newest = &live.Frame{Width: e.Metadata.DeviceWidth / scale, Height: e.Metadata.DeviceHeight / scale, JPEG: e.Data, Time: time.Now().UnixMilli()}
 		if cast.unacked = append(cast.unacked, e.SessionID); cast.waiting > 0 {
 			p.acknowledge()
 		}

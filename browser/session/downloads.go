@@ -24,8 +24,10 @@ import (
 type download struct {
 	guid, name string
 	action     int // the action that came before it
+	began      time.Time
 	received   float64
 	done       bool
+	fetching   bool // whole on a Grid's machine, and on its way here
 	claimed    bool
 	path       string
 	err        error
@@ -39,6 +41,12 @@ type downloads struct {
 	history []*download // for viewers, who see those of earlier actions too
 }
 
+// downloadProgress has a field that rod's type lacks.
+type downloadProgress struct {
+	proto.BrowserDownloadProgress
+	FilePath string
+}
+
 const listedDownloads = 100
 
 func (s *Session) downloadDir() string { return cmp.Or(s.Options.DownloadDir, home.Path("downloads")) }
@@ -47,6 +55,10 @@ func (s *Session) downloadDir() string { return cmp.Or(s.Options.DownloadDir, ho
 // An attached browser keeps its own way of saving until a command asks for a download.
 func (s *Session) TakeDownloads() {
 	s.downloads.taken.Do(func() {
+		if lease := s.browser.lease; lease != nil {
+			s.browser.root.Start(gridDownloads(lease))
+			return
+		}
 		s.browser.root.Start(proto.BrowserSetDownloadBehavior{
 			Behavior: proto.BrowserSetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: s.context,
 			DownloadPath: s.downloadDir(), EventsEnabled: true,
@@ -63,16 +75,20 @@ func (b *browser) watchDownloads() {
 	devtools.On(b.root, func(e proto.BrowserDownloadWillBegin) {
 		eachSession(func(s *Session) {
 			if slices.ContainsFunc(s.tabs, func(tab *Tab) bool { return tab.Page.HasFrame(e.FrameID) }) {
-				file := &download{guid: e.GUID, name: e.SuggestedFilename, action: s.downloads.action}
+				file := &download{guid: e.GUID, name: e.SuggestedFilename, began: time.Now(), action: s.downloads.action}
 				s.downloads.list = append(s.downloads.list, file)
 				s.downloads.history = append(s.downloads.history[max(0, len(s.downloads.history)-listedDownloads+1):], file)
 			}
 		})
 	})
-	devtools.On(b.root, func(e proto.BrowserDownloadProgress) {
+	devtools.On(b.root, func(e downloadProgress) {
 		eachSession(func(s *Session) {
 			for _, file := range s.downloads.list {
-				if file.guid == e.GUID && !file.done {
+				switch {
+				case file.guid != e.GUID || file.done:
+				case b.lease != nil:
+					s.advanceOnGrid(file, e)
+				default:
 					file.advance(e, s.downloadDir())
 				}
 			}
@@ -80,7 +96,7 @@ func (b *browser) watchDownloads() {
 	})
 }
 
-func (file *download) advance(e proto.BrowserDownloadProgress, dir string) {
+func (file *download) advance(e downloadProgress, dir string) {
 	file.received, file.done = e.ReceivedBytes, e.State != proto.BrowserDownloadProgressStateInProgress
 	switch e.State {
 	case proto.BrowserDownloadProgressStateCanceled:
@@ -107,7 +123,7 @@ func (s *Session) Downloads() (all []live.Download) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, file := range s.downloads.history {
-		shown := live.Download{ID: file.guid, Name: file.name, Bytes: int64(file.received), Path: file.path}
+		shown := live.Download{ID: file.guid, Time: file.began.UnixMilli(), Name: file.name, Bytes: int64(file.received), Path: file.path}
 		if file.err != nil {
 			shown.Path, shown.Problem = "", file.err.Error()
 		}
@@ -152,6 +168,9 @@ func (s *Session) NextDownload(ctx context.Context) (string, error) {
 			seen, done = file.received, file.done
 			return grown || done
 		})
+		if ctx.Err() == nil && locked(s, func() bool { return file.fetching }) {
+			err = s.until(ctx, func() bool { return file.done }) // Fetching has its own limit.
+		}
 	}
 	if err != nil {
 		return "", err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -35,6 +36,7 @@ type Session struct {
 	turn     chan struct{} // holds a token while an action runs
 	changed  signal.Change // of the tabs
 	kept     sync.Map
+	waiters  int // callers who wait for it to start; guarded by the manager
 
 	mu          sync.Mutex
 	tabs        []*Tab
@@ -49,7 +51,7 @@ type Session struct {
 	scriptCount int
 	network     network
 	downloads   downloads
-	finishers   []func()
+	finishers   []*func()
 	users       int
 	idle        *time.Timer
 }
@@ -165,8 +167,8 @@ func (s *Session) Close() (err error) {
 		if _, tab := s.Tabs(); tab != nil {
 			tab.Page.FinishSending(context.Background())
 		}
-		for _, finish := range locked(s, func() []func() { return s.finishers }) {
-			finish()
+		for _, finish := range locked(s, func() []*func() { return slices.Clone(s.finishers) }) {
+			(*finish)()
 		}
 		if s.Options.saves() && s.browser.root.Err() == nil {
 			if err = s.saveForNextTime(); err != nil {
@@ -183,6 +185,7 @@ func (s *Session) leaveBrowser() {
 	if s.browser == nil {
 		return
 	}
+	s.finishFetching()
 	s.browser.sessions.Delete(s.context)
 	if !s.manager.pool.release(s.browser) && s.context != "" {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)

@@ -25,7 +25,8 @@ const (
 	Exit      Kind = 'X' // daemon: the exit status, one byte
 	NotMine   Kind = 'N' // daemon: the command runs in the client, or in another namespace
 	Watch     Kind = 'V' // client: a session's name; the connection becomes a live view
-	Message   Kind = 'M' // either side of a live view: JSON
+	Witness   Kind = 'R' // client: a live.Witness; the connection becomes a run's evidence
+	Message   Kind = 'M' // either side of those two: JSON
 	Picture   Kind = 'P' // daemon: the image of the Message before it
 )
 

@@ -47,6 +47,25 @@ func Digest(script string) string {
 	return hex.EncodeToString(sum[:2])
 }
 
+// masked hides secrets in all that came from a page or a script.
+func (e entry) masked(mask func(string) string) entry {
+	clean := live.Evidence{Command: e.Command, Change: e.Change, Console: e.Console, Request: e.Request}.Masked(mask)
+	e.Command, e.Change, e.Console, e.Request = clean.Command, clean.Change, clean.Console, clean.Request
+	if e.End == nil {
+		return e
+	}
+	texts := []*string{&e.End.Output}
+	if failure := e.End.Failure; failure != nil {
+		if texts = append(texts, &failure.Message); failure.Mend != nil {
+			texts = append(texts, &failure.Mend.Before, &failure.Mend.After, &failure.Mend.Old, &failure.Mend.New)
+		}
+	}
+	for _, text := range texts {
+		*text = mask(*text)
+	}
+	return e
+}
+
 func (e entry) line() []byte {
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)

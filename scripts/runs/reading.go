@@ -83,7 +83,7 @@ func (step *Step) add(e entry) {
 	case e.Request != nil:
 		step.Requests = append(step.Requests, *e.Request)
 	case e.Kept != nil:
-		step.Downloads = append(step.Downloads, *e.Kept)
+		step.Downloads = append(slices.DeleteFunc(step.Downloads, func(moved Kept) bool { return moved.ID == e.Kept.ID }), *e.Kept)
 	}
 }
 

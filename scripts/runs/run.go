@@ -89,6 +89,7 @@ type Picture struct {
 // Kept is a file that a step downloaded, wrote or compared with.
 type Kept struct {
 	Step    uint64        `json:"step,omitempty"` // the id of its command
+	ID      string        `json:"id,omitempty"`   // of a download
 	Role    live.FileRole `json:"role"`           // or Downloaded
 	Name    string        `json:"name"`
 	Origin  string        `json:"origin"`         // where it was at the time

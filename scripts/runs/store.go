@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -60,8 +61,24 @@ func (s Store) List() ([]Summary, error) {
 
 // Summarise reads a run without its steps.
 func (s Store) Summarise(id string) (Summary, error) {
+	path, _ := s.File(id, logName)
+	info, missing := os.Stat(path)
+	if cached, ok := summaries.Load(path); ok && missing == nil && cached.(sized).size == info.Size() {
+		return cached.(sized).Summary, nil
+	}
 	run, err := s.read(id, "start", "end", "review")
+	if err == nil && missing == nil && run.Outcome != Running {
+		summaries.Store(path, sized{run.Summary, info.Size()})
+	}
 	return run.Summary, err
+}
+
+// summaries spares a workbench reading every log for each list. A log that changes grows.
+var summaries sync.Map
+
+type sized struct {
+	Summary
+	size int64
 }
 
 // Read reads a run as far as it has come.

@@ -92,6 +92,16 @@ func (d *Debugger) Trace() (source string, trace Trace) {
 	return d.source, trace
 }
 
+// FirstLine is where the command begins that bash counts as being on a line.
+func (d *Debugger) FirstLine(line int) int {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.marker != nil && d.marker.outline.steps[line] != nil {
+		return d.marker.outline.steps[line].first
+	}
+	return line
+}
+
 // Obey takes an order. It ends a pause, unless it has no action or that is Pause.
 func (d *Debugger) Obey(order Order) error {
 	d.mu.Lock()

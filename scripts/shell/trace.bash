@@ -3,6 +3,7 @@
 # Reel sets __reel__source (the script), __reel__desk (a folder of this run's own) and __reel__run.
 
 export -n __reel__report
+export REEL_LINE= # Each command tells the daemon where in the script it stands.
 __reel__second= __reel__command= __reel__pid= __reel__parent=0 __reel__gate= __reel__hidden= __reel__functrace=
 __reel__status=0 __reel__hot=0
 __reel__skip=(0) __reel__hits=(0) __reel__failed=(0)
@@ -21,6 +22,7 @@ __reel_line() {
   [[ ${SECONDS-} == "$__reel__second" ]] || __reel_cool
   [[ ${BASH_XTRACEFD-} == "$__reel__hidden" ]] || __reel_hide
   [[ ${BASH_SOURCE[1]-} == "$__reel__source" ]] || __reel__line=0
+  ((!__reel__line)) || REEL_LINE=$__reel__line
   ((!__reel__line || ++__reel__hits[__reel__line] <= 100)) || __reel_heat
   if ((__reel__line || __reel__hot)); then
     local __reel__news="at $__reel__run $__reel__me $__reel__parent $BASH_SUBSHELL $((${#BASH_SOURCE[@]} - 1)) $__reel__line"
@@ -84,7 +86,7 @@ __reel_piped() {
 
 # The text of the trap. A sampled line costs one sum, which notes the line in case it proves to be the last.
 __reel_compose() {
-  local sum='((__reel__skip[LINENO]-->(__reel__status=$?)*9999&&(__reel__hot=LINENO)))||__reel_line "$LINENO" "$_"||((1))'
+  local sum='((__reel__skip[LINENO]-->(__reel__status=$?)*9999&&(__reel__hot=REEL_LINE=LINENO)))||__reel_line "$LINENO" "$_"||((1))'
   __reel__code=$sum
   ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 402)) || return 0
   # Traps there overwrite PIPESTATUS, and only a pipeline of the same length can set it again.

@@ -193,8 +193,28 @@ export function locateAll(query: Query, acting = false): Element[] {
   return scopes as Element[];
 }
 
+let sought: { selector: string; element?: Element } | undefined;
+
+/** The first selector that was looked for since this was last asked, and what it found. */
+export function takeSought(): typeof sought {
+  const taken = sought;
+  sought = undefined;
+  return taken;
+}
+
 /** The one element that a query means. An action refuses to guess between equal matches by name or text. */
 export function locate(query: Query, acting = false): Element {
+  try {
+    const element = locateOne(query, acting);
+    sought ??= { selector: query.text, element };
+    return element;
+  } catch (error) {
+    if (error instanceof Missing) sought ??= { selector: query.text };
+    throw error;
+  }
+}
+
+function locateOne(query: Query, acting: boolean): Element {
   const last = query.steps.at(-1) as Step;
   const quick = query.steps.length === 1 && last.kind === "css" && firstInLightTree(last.value);
   if (quick) return quick;

@@ -2,11 +2,13 @@
 
 import { nextChange } from "./changes";
 import { details, pickAt } from "./details";
-import { closest, isDisabled, isVisible, rendering, shownText, squeeze } from "./dom";
+import { boxesOf, closest, isDisabled, isVisible, rendering, shownText, squeeze } from "./dom";
 import { afterKey, checkFilled, checkTyped, expectEntry } from "./entry";
 import * as fields from "./fields";
 import { lastingOfFrame, lastingSteps } from "./lasting";
-import { locate, locateAll, locateFrame, locateOption, type Query } from "./locate";
+import { mostLike } from "./likeness";
+import { linksIn } from "./links";
+import { locate, locateAll, locateFrame, locateOption, type Query, takeSought } from "./locate";
 import { auditPart, auditReport, hasAxe, shownMarkup, vitals } from "./measure";
 import { describe, forgetLabels } from "./names";
 import { elementOf, idOf, noteAction } from "./nodes";
@@ -18,9 +20,11 @@ import { roleOf } from "./roles";
 import { scrollBy } from "./scroll";
 import { forgetSheets } from "./sheets";
 import { type SnapshotOptions, snapshot } from "./snapshot";
+import { holdStill, letMove } from "./still";
 import { clearStorage, exportOrigin, importOrigin, readStorage, writeStorage } from "./storage";
 import { dragState, fileInput, muteClick, offerClip, takenClip, watchDrag } from "./transfer";
 import { awaitCopy, chooser, cursorAt, openPicker } from "./unseen";
+import { sighting, watchChanges } from "./witness";
 
 export { suspects } from "./closed";
 export { adoptClosedRoot, adoptFrame } from "./dom";
@@ -60,6 +64,14 @@ const operations = {
   clearStorage,
   exportOrigin,
   importOrigin,
+  holdStill,
+  letMove,
+  boxes: (query: Query) =>
+    locateAll(query)
+      .filter(isVisible)
+      .flatMap(boxesOf)
+      .map(({ x, y, width, height }) => ({ x, y, width, height })),
+  links: (query?: Query) => linksIn(query ? locate(query) : document),
   vitals,
   hasAxe,
   auditPart,
@@ -71,6 +83,10 @@ const operations = {
   frameOf: locateFrame,
   lasting: (query: Query) => lastingSteps(locate(query)),
   lastingOfFrame,
+  mostLike(query: Query, was: Record<string, string>, sameWords: boolean) {
+    if (locateAll(query).length) return 0; // This also passes the question on to the frame that it is about.
+    return mostLike(was, { sameRow: query.steps.length > 1, sameWords });
+  },
   record,
   stopRecording,
   link: (query: Query) => pointer.linkOf(actOn(query)),
@@ -208,9 +224,17 @@ const operations = {
 };
 
 /** Runs an operation and reports how it ended; browser/page/document.go reads the answer. */
-export async function call(name: keyof typeof operations, args: unknown[]): Promise<object> {
+export async function call(name: keyof typeof operations, args: unknown[], witnessed: boolean): Promise<object> {
   forgetLabels();
   forgetSheets();
+  takeSought();
+  if (witnessed) watchChanges();
+  const answer = run(name, args);
+  const seen = witnessed ? sighting() : undefined;
+  return { ...(await answer), seen: seen?.() };
+}
+
+async function run(name: keyof typeof operations, args: unknown[]): Promise<object> {
   try {
     return { value: await (operations[name] as (...args: unknown[]) => unknown)(...args) };
   } catch (error) {

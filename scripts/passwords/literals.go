@@ -1,42 +1,30 @@
-package prompts
+package passwords
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// literal is a password written out in a script, between two byte offsets.
-type literal struct {
-	from, to int
-	value    string
+// Literal is a password written out in a script, between two byte offsets.
+type Literal struct {
+	From, To int
+	Value    string
 }
 
-var (
-	passwordName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)pass(word|wort|wd|phrase|code)|secret|(^|[^a-z])(pass|pwd?|pin|token|api.?key)([^a-z]|$)|(?-i:[a-z](Pass|Pwd|Token)\b)`)
-	})
-	// A variable such as PASSWORD_FIELD tells where a password goes, which the model needs to know.
-	placeName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(field|selector|input|label|file|path|url)$`)
-	})
-)
-
-// passwordLiterals finds the text that a script types into evident password fields or assigns to evident
+// Literals finds the text that a script types into evident password fields or assigns to evident
 // password variables, in order. The snapshot tells which refs are such fields.
-func passwordLiterals(script, snapshot string) []literal {
+func Literals(script, snapshot string) []Literal {
 	finder := passwordFinder{snapshot: snapshot, typed: map[string]bool{}}
 	// A variable is often assigned before the line that shows it to hold a password.
 	for known := -1; len(finder.typed) > known; {
 		known = len(finder.typed)
 		finder.search(script, 0)
 	}
-	slices.SortFunc(finder.found, func(a, b literal) int { return a.from - b.from })
+	slices.SortFunc(finder.found, func(a, b Literal) int { return a.From - b.From })
 	return slices.Compact(finder.found)
 }
 
@@ -44,12 +32,12 @@ type passwordFinder struct {
 	snapshot string
 	typed    map[string]bool // variables and functions' arguments that end up as passwords
 	function string          // the one last entered
-	found    []literal
+	found    []Literal
 }
 
 // search looks through text that starts at an offset of the script, and through code in its comments.
 func (f *passwordFinder) search(text string, offset int) {
-	file, err := parseBash(text)
+	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
 	if err != nil {
 		// A broken script is just what people ask for help with.
 		if strings.Contains(strings.TrimSuffix(text, "\n"), "\n") {
@@ -93,7 +81,7 @@ func (f *passwordFinder) inspect(node syntax.Node, text string, offset int) {
 }
 
 func (f *passwordFinder) isPasswordVariable(name string) bool {
-	return f.typed[f.qualified(name)] || name != "PWD" && passwordName().MatchString(name) && !placeName().MatchString(name)
+	return f.typed[f.qualified(name)] || IsVariable(name)
 }
 
 // typedPassword returns the text of `fill FIELD TEXT`, `type FIELD TEXT` or `find ... fill TEXT` if
@@ -179,7 +167,7 @@ func (f *passwordFinder) takeText(place syntax.Node, word *syntax.Word, offset i
 	}
 	if fields, err := expand.Fields(&expand.Config{}, word); err == nil && strings.Join(fields, "") != "" {
 		from, to := int(place.Pos().Offset()), int(place.End().Offset())
-		f.found = append(f.found, literal{offset + from, offset + to, strings.Join(fields, " ")})
+		f.found = append(f.found, Literal{offset + from, offset + to, strings.Join(fields, " ")})
 	}
 	return true
 }

@@ -76,6 +76,7 @@ func run(reel, rival, only string) (err error) {
 	if ratios := b.compare(b.headlineRows()); len(ratios) > 1 {
 		fmt.Printf("| **geometric mean** | | | **%.1fx** |\n", geometricMean(ratios))
 	}
+	b.compareSuite()
 	b.comparePreview()
 	b.compareMemory()
 	fmt.Println("\n| other commands | Reel | agent-browser | ratio |\n|---|--:|--:|--:|")
@@ -84,6 +85,7 @@ func run(reel, rival, only string) (err error) {
 	b.measureWorkbench()
 	b.measureRecording()
 	b.measureStepping()
+	b.measureEvidence()
 	fmt.Println("\n| Reel at scale | usual | ten times that | growth |\n|---|--:|--:|--:|")
 	b.measureGrowth()
 	b.measureWorkbenchGrowth()

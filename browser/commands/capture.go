@@ -64,7 +64,7 @@ func captureCommands() []*command.Command {
 }
 
 func looksLikePath(word string) bool {
-	if imageFormats[strings.ToLower(filepath.Ext(word))] != "" {
+	if formatOf(word) != "" {
 		return true
 	}
 	return strings.Contains(word, "/") && !strings.ContainsAny(word, "=[") && !strings.HasPrefix(word, "//")
@@ -78,7 +78,7 @@ func screenshot(ctx context.Context, c *call, args screenshotArgs) (result, erro
 	settings := c.Settings
 	options := page.ScreenshotOptions{
 		Full: args.Full, Quality: settings.ScreenshotQuality,
-		Format: cmp.Or(imageFormats[strings.ToLower(filepath.Ext(path))], settings.ScreenshotFormat, "png"),
+		Format: cmp.Or(formatOf(path), settings.ScreenshotFormat, "png"),
 	}
 	if options.Quality != nil && *options.Quality > 100 {
 		return result{}, errors.New("--screenshot-quality is at most 100")

@@ -79,6 +79,7 @@ func expectCommands() []*command.Command {
 		expectation("title", "Expect the title to hold a text", func(c *call, args wordsArgs) (string, look) {
 			return "the title" + args.phrase(), func(now context.Context) (string, bool, error) { return args.compare(c.Page.Title(now)) }
 		}),
+		expectScreenshotCommand(),
 		expectNone("no-errors", "console errors", consoleErrors),
 		expectNone("no-failed-requests", "failed requests", failedRequests),
 	}
@@ -156,17 +157,22 @@ func expectAttribute(c *call, args expectAttrArgs) (string, look) {
 // lastOpen is when the session last ran open. What went wrong before that belongs to another run.
 type lastOpen struct{ at time.Time }
 
+// letLoad waits for the network to go quiet. A page that never does is taken as it is.
+func letLoad(ctx context.Context, c *call) error {
+	err := c.Page.WaitLoad(page.WithTimeout(ctx, page.Timeout(ctx, page.ActionTimeout)), "networkidle")
+	if errors.As(err, new(*page.TimeoutError)) {
+		return nil
+	}
+	return err
+}
+
 // expectNone does not retry, since what has gone wrong stays wrong. It first lets the page finish what it is loading.
 func expectNone(name, things string, list func(*page.Log, time.Time) []string) *command.Command {
 	return getter("expect "+name, "Expect no "+things+" since the last open", func(ctx context.Context, c *call, args ignoreArgs) (result, error) {
-		err := c.Page.WaitLoad(page.WithTimeout(ctx, page.Timeout(ctx, page.ActionTimeout)), "networkidle")
-		if err != nil && !errors.As(err, new(*page.TimeoutError)) {
+		if err := letLoad(ctx, c); err != nil {
 			return result{}, err
 		}
-		found := list(&c.Session.Log, session.Keep[lastOpen](c.Session).at)
-		for _, pattern := range args.Ignore {
-			found = slices.DeleteFunc(found, addressMatcher("*"+pattern+"*"))
-		}
+		found := slices.DeleteFunc(list(&c.Session.Log, session.Keep[lastOpen](c.Session).at), matchesAny(args.Ignore))
 		if len(found) > 0 {
 			return result{}, fmt.Errorf("Expectation failed\n  expected: no %s\n  found:    %d\n    %s", //nolint:staticcheck // As the others begin.
 				things, len(found), strings.Join(found[:min(len(found), 10)], "\n    "))

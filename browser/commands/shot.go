@@ -9,6 +9,7 @@ import (
 	"math"
 	"strconv"
 
+	"reel/browser/live"
 	"reel/browser/page"
 	"reel/browser/picture"
 	"reel/browser/session"
@@ -25,7 +26,7 @@ type shot struct {
 
 func (s *shot) save(c *call) (result, error) {
 	s.data["path"] = s.path
-	return result{Text: "✓ Screenshot saved to " + s.path + s.legend, Data: s.data}, saveFile(c, s.path, s.image)
+	return result{Text: "✓ Screenshot saved to " + s.path + s.legend, Data: s.data}, savePicture(c, live.Screenshot, s.path, s.image)
 }
 
 func (s *shot) pixels() (*image.RGBA, error) {

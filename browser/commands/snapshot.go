@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"reel/browser/command"
 	"reel/browser/page"
 	"reel/browser/selector"
+	"reel/browser/session"
 )
 
 type snapshotArgs struct {
@@ -31,17 +33,15 @@ func snapshotCommands() []*command.Command {
 	}, snapshot)}
 }
 
-func snapshot(ctx context.Context, c *call, args snapshotArgs) (result, error) {
+func takeSnapshot(ctx context.Context, c *call, args snapshotArgs) ([]page.Node, string, error) {
 	nodes, err := c.Page.Snapshot(ctx, page.SnapshotOptions{
 		Interactive: args.Interactive, URLs: args.URLs, Assign: !args.Peek, Listeners: args.Cursor, Scope: args.Scope,
 	})
 	if err != nil {
-		return result{}, err
+		return nil, "", err
 	}
-	depth := -1
 	if args.Depth != nil {
-		depth = *args.Depth
-		nodes = slices.DeleteFunc(nodes, func(node page.Node) bool { return node.Depth > depth })
+		nodes = slices.DeleteFunc(nodes, func(node page.Node) bool { return node.Depth > *args.Depth })
 	}
 	if args.Compact {
 		nodes = withoutEmptyBranches(nodes)
@@ -52,8 +52,17 @@ func snapshot(ctx context.Context, c *call, args snapshotArgs) (result, error) {
 	} else if text == "" {
 		text = "(empty page)"
 	}
+	return nodes, text, nil
+}
+
+func snapshot(ctx context.Context, c *call, args snapshotArgs) (result, error) {
+	nodes, text, err := takeSnapshot(ctx, c, args)
+	if err != nil {
+		return result{}, err
+	}
+	*session.Keep[lastSnapshot](c.Session) = lastSnapshot{args, text}
 	if args.Delta || args.Full {
-		view := fmt.Sprint(c.Page.URL(), args.Interactive, args.Cursor, args.Compact, args.URLs, args.Scope, depth)
+		view := fmt.Sprint(c.Page.URL(), args.Interactive, args.Cursor, args.Compact, args.URLs, args.Scope, *cmp.Or(args.Depth, new(-1)))
 		text, report, err := revise(c.Page, page.Baseline{View: view, Text: text, Refs: refsOf(nodes)}, args.Full)
 		return result{Text: text, Data: fields{"origin": c.Page.URL(), "snapshot": report}}, err
 	}

@@ -135,6 +135,10 @@ func (s *Session) answerRequests(target *devtools.Target) {
 	devtools.On(target, func(e pausedRequest) {
 		target.Start(locked(s, func() proto.Request { return s.network.answer(e) }))
 	})
+	s.answerChallenges(target)
+}
+
+func (s *Session) answerChallenges(target *devtools.Target) {
 	devtools.On(target, func(e proto.FetchAuthRequired) {
 		response := locked(s, func() *proto.FetchAuthChallengeResponse { return s.network.authorize(e, s.Options.Proxy.Login) })
 		target.Start(proto.FetchContinueWithAuth{RequestID: e.RequestID, AuthChallengeResponse: response})

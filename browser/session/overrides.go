@@ -104,9 +104,13 @@ func (s *Session) Override(ctx context.Context, request proto.Request) error {
 func (s *Session) prepare(p *page.Page, target *devtools.Target) {
 	s.answerRequests(target)
 	s.installScripts(target)
-	for _, setting := range locked(s, func() []override { return slices.Clone(s.overrides) }) {
+	for _, setting := range s.settings() {
 		if setting.appliesTo(p, target) {
 			target.Start(setting.request)
 		}
 	}
+}
+
+func (s *Session) settings() []override {
+	return locked(s, func() []override { return slices.Clone(s.overrides) })
 }

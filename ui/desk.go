@@ -6,9 +6,10 @@ import (
 
 // deskUpdate is news of the scripts. The same socket carries the debug log, as binary messages.
 type deskUpdate struct {
-	Scripts []string  `json:"scripts,omitzero"` // sent whenever any script changes
-	Run     *runState `json:"run,omitempty"`
-	Problem string    `json:"problem,omitempty"`
+	Scripts []string    `json:"scripts,omitzero"` // sent whenever any script changes
+	Run     *runState   `json:"run,omitempty"`
+	Suite   *suiteState `json:"suite,omitempty"`
+	Problem string      `json:"problem,omitempty"`
 }
 
 // deskInput comes from a page's terminal.
@@ -24,6 +25,7 @@ func (w *workbench) serveDesk(ctx context.Context, page *socket) {
 	keys := make(chan string, typeAhead)
 	go w.sendScripts(ctx, page)
 	go w.sendRuns(ctx, page)
+	go w.sendSuite(ctx, page)
 	go w.sendLog(ctx, page, drawn)
 	go w.typeKeys(page, keys)
 	defer close(keys)

@@ -39,17 +39,20 @@ func (t *tool) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// call runs the program to its end. Output goes to a file, since a daemon that it starts could hold a pipe open.
-func (t *tool) call(args ...string) (output string, took time.Duration) {
-	file := must(os.CreateTemp(t.home, "output"))
+// runToFile runs a program to its end. Output goes to a file in dir, since a daemon that it starts could hold a pipe open.
+func runToFile(cmd *exec.Cmd, dir string) (output string, took time.Duration, err error) {
+	file := must(os.CreateTemp(dir, "output"))
 	defer os.Remove(file.Name())
 	defer file.Close()
-	cmd := t.command(args...)
 	cmd.Stdout, cmd.Stderr = file, file
 	start := time.Now()
-	err := cmd.Run()
+	err = cmd.Run()
 	took = time.Since(start)
-	output = strings.TrimSpace(string(must(io.ReadAll(io.NewSectionReader(file, 0, 1<<40)))))
+	return strings.TrimSpace(string(must(io.ReadAll(io.NewSectionReader(file, 0, 1<<40))))), took, err
+}
+
+func (t *tool) call(args ...string) (output string, took time.Duration) {
+	output, took, err := runToFile(t.command(args...), t.home)
 	if err != nil {
 		check(fmt.Errorf("%s %q: %w\n%s", filepath.Base(t.binary), args, err, output))
 	}

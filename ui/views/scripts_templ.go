@@ -26,7 +26,7 @@ func scripts() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section id=\"scripts\" class=\"panel\" aria-label=\"Scripts\"><div class=\"bar\"><h2 class=\"heading\">Scripts</h2>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section id=\"scripts\" class=\"panel\" aria-label=\"Scripts\"><div class=\"bar\"><h2 class=\"heading\">Scripts</h2><button id=\"run-all\" class=\"quiet\" title=\"Every script, each in a fresh session\">Run all</button>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -34,7 +34,7 @@ func scripts() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</div><ul id=\"script-list\" class=\"list\"></ul><template id=\"script-template\"><li class=\"script\"><button data-action=\"open\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</div><p id=\"suite-state\" role=\"status\" aria-label=\"All scripts\"></p><ul id=\"script-list\" class=\"list\"></ul><template id=\"script-template\"><li class=\"script\"><button data-action=\"open\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -58,7 +58,7 @@ func scripts() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</li></template></section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<i class=\"sign\" role=\"img\" hidden></i></li></template></section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -1,10 +1,22 @@
 import { element, fromTemplate, keyedRows, part, setLabel } from "../dom";
 import { onClick } from "../notices";
+import { Channel } from "../server";
+import type { Summary } from "../timeline/run";
+import { drawSign, outcomeNames, whenText } from "../timeline/words";
 import { drafts } from "./files";
 
 type Action = "open" | "play" | "rename" | "delete";
 
-/** The list of scripts. It returns the function that draws it. */
+function drawResult(sign: HTMLElement, run?: Summary): void {
+  sign.hidden = !run;
+  if (!run) return;
+  drawSign(sign, run.outcome);
+  const where = run.failure?.line ? ` at line ${run.failure.line}` : "";
+  setLabel(sign, `${outcomeNames[run.outcome]}${where}, ${whenText(run.started)}`);
+  if (run.failure) sign.title += `\n${run.failure.message}`;
+}
+
+/** The list of scripts, each with its last result. It returns the function that draws it. */
 export function startLibrary(actions: Record<Action, (name: string) => unknown>) {
   const rowsFor = keyedRows(element("script-list"), (name) => {
     const row = fromTemplate("script-template");
@@ -16,9 +28,24 @@ export function startLibrary(actions: Record<Action, (name: string) => unknown>)
     }
     return row;
   });
+  let rows = new Map<string, HTMLElement>();
+  let lastRuns = new Map<string | undefined, Summary>();
+  const drawResults = () => {
+    for (const [name, row] of rows) drawResult(part(row, ".sign"), lastRuns.get(name));
+  };
+  new Channel<Summary[], never>().listen("runs", {
+    connected: () => {},
+    bytes: () => {},
+    message: (newestFirst) => {
+      lastRuns = new Map(newestFirst.toReversed().map((run) => [run.script, run]));
+      drawResults();
+    },
+  });
   return (names: string[], current: string): void => {
     const unsaved = new Set(drafts.names());
-    for (const [name, row] of rowsFor(names)) {
+    rows = rowsFor(names);
+    drawResults();
+    for (const [name, row] of rows) {
       row.classList.toggle("unsaved", unsaved.has(name));
       part(row, "[data-action=open]").ariaCurrent = String(name === current);
     }

@@ -20,8 +20,11 @@ function fieldFor({ name, secret }: Variable): HTMLElement {
 }
 
 /** Asks for the variables that the lines to run require and lack. Gives nothing if the user cancels. */
-export async function askVariables(lines: { before?: string; selected: string }): Promise<object | undefined> {
-  const missing = await request<Variable[]>("POST", "variables", lines);
+export async function askVariables(
+  lines: { before?: string; selected: string },
+  path = "variables",
+): Promise<object | undefined> {
+  const missing = await request<Variable[]>("POST", path, lines);
   if (!missing.length) return {};
   fields.replaceChildren(...missing.map(fieldFor));
   dialog.showModal();

@@ -111,10 +111,10 @@ echo "done with $word and $API_TOKEN"
 	if !slices.ContainsFunc(click.Console, func(line live.Line) bool { return line.Level == "warning" && strings.HasPrefix(line.Text, "saving") }) {
 		t.Errorf("the click's console is %+v", click.Console)
 	}
-	if requests := append(click.Requests, wait.Requests...); len(requests) != 1 || requests[0].Status != 404 {
+	if requests := slices.Concat(click.Requests, wait.Requests); len(requests) != 1 || requests[0].Status != 404 {
 		t.Errorf("the click's requests are %+v", requests)
 	}
-	if changes := append(click.Changes, wait.Changes...); len(changes) != 1 || changes[0].Added[0] != "Saved with ••••••" {
+	if changes := slices.Concat(click.Changes, wait.Changes); len(changes) != 1 || changes[0].Added[0] != "Saved with ••••••" {
 		t.Errorf("the click's changes are %+v", changes)
 	}
 	if len(download.Downloads) != 1 || p.file(run, download.Downloads[0].File) != "contents of bill.txt\n" {

@@ -6,7 +6,7 @@ NODE_MODULES := static/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: bench compat run build browser test check lint lint-static fresh generate
+.PHONY: bench compat grid run build browser test check lint lint-static fresh generate
 
 run: browser
 	./reel serve $(ARGS)
@@ -63,3 +63,12 @@ bench: browser $(AGENT_BROWSER)
 $(AGENT_BROWSER):
 	npm install --prefix .tools/agent-browser --ignore-scripts agent-browser@0.41.2
 	chmod +x '$@'
+
+# Tests --grid against Selenium's own Grid. It needs Java, Maven, and a chromedriver that suits the browser.
+SELENIUM_JARS := $(CURDIR)/.tools/selenium
+grid: $(SELENIUM_JARS)
+	SELENIUM_JARS='$(SELENIUM_JARS)' go test -tags grid -count=1 -timeout 10m ./browser/grid
+
+$(SELENIUM_JARS): browser/grid/testdata/pom.xml
+	rm -rf '$@'
+	mvn -q -B -f $< dependency:copy-dependencies -DoutputDirectory='$@'

@@ -62,7 +62,16 @@ var (
 )
 
 func (o Options) flags(profile string) []string {
-	flags := append(slices.Clone(quietFlags), "--remote-debugging-pipe", "--no-startup-window", "--user-data-dir="+profile)
+	flags := []string{"--remote-debugging-pipe", "--no-startup-window", "--user-data-dir=" + profile}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // Chromium refuses its sandbox to root.
+	}
+	return append(flags, o.PortableFlags()...)
+}
+
+// PortableFlags are those that hold whichever machine starts the browser.
+func (o Options) PortableFlags() []string {
+	flags := slices.Clone(quietFlags)
 	add := func(when bool, more ...string) {
 		if when {
 			flags = append(flags, more...)
@@ -75,7 +84,6 @@ func (o Options) flags(profile string) []string {
 	add(o.AllowFileAccess, "--allow-file-access-from-files")
 	add(len(o.Extensions) == 0, "--disable-extensions")
 	add(len(o.Extensions) > 0, "--load-extension="+strings.Join(o.Extensions, ","))
-	add(os.Geteuid() == 0, "--no-sandbox") // Chromium refuses its sandbox to root.
 
 	// Only the last --disable-features counts, so the user's joins ours.
 	features := slices.Concat(disabledFeatures, windowFeatures, costlyFeatures)

@@ -19,6 +19,7 @@ import (
 	"reel/browser/command"
 	"reel/browser/daemon"
 	_ "reel/browser/early" // It answers most command lines before main runs.
+	"reel/browser/grid"
 	"reel/browser/wire"
 )
 
@@ -83,6 +84,11 @@ func Commands() []*command.Command {
 				return command.Result{Text: strings.TrimSpace(c.Table.Markdown())}, nil
 			}),
 		command.Define(command.Spec{Name: "daemon", Summary: "Run the daemon, as its clients do", Needs: command.Nothing, Hidden: true}, serveDaemon),
+		command.Define(command.Spec{Name: grid.HolderCommand, Summary: "Hold a Grid's browser for the daemon", Needs: command.Nothing, Hidden: true},
+			func(ctx context.Context, c *command.Call, _ command.None) (command.Result, error) {
+				signal.Ignore(syscall.SIGPIPE) // The daemon may be gone by the time there is an answer for it.
+				return command.Result{Silent: true}, grid.Hold(ctx, c.Streams.In, c.Streams.Out)
+			}),
 	}
 }
 

@@ -150,7 +150,7 @@ func (t *Table) Markdown() string {
 			text += "| `" + cell(c.signature()) + "` | " + cell(does) + " |\n"
 		}
 	}
-	text += "\n## Options\n\nEach variable starts with `AGENT_BROWSER_`. A project's `agent-browser.json` may set the keys marked with a star.\n\n" +
+	text += "\n## Options\n\nEach variable starts with `AGENT_BROWSER_`, unless it starts with `REEL_`. A project's `agent-browser.json` may set the keys marked with a star.\n\n" +
 		"| option | variable | config key | does |\n|---|---|---|---|\n"
 	for _, f := range documentedFlags(settingsType) {
 		key := f.tag.Get("key")

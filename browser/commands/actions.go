@@ -164,5 +164,9 @@ func upload(ctx context.Context, c *call, args uploadArgs) (result, error) {
 		_ = file.Close()
 		folder = folder || err == nil && info.IsDir()
 	}
+	paths, err := c.Session.BrowsersPaths(ctx, paths)
+	if err != nil {
+		return result{}, err
+	}
 	return command.Done(fields{"uploaded": len(paths), "selector": args.Target.Text}), c.Page.Upload(ctx, args.Target, paths, folder)
 }

@@ -52,6 +52,9 @@ func open(ctx context.Context, c *call, args openArgs) (result, error) {
 	if args.URL == "" {
 		return command.Done(fields{"launched": true}), nil
 	}
+	if grid := c.Session.Options.Grid; grid.IsSet() && !isLoopback(grid.URL) && isLoopback(fullAddress(args.URL)) {
+		c.Warn("with --grid, %s is on the Grid's machine, not on this one", page.OriginOf(fullAddress(args.URL)))
+	}
 	session.Keep[lastOpen](c.Session).at = time.Now()
 	if err := c.Session.Trust(ctx, page.OriginOf(fullAddress(args.URL)), c.Settings.Headers); err != nil {
 		return result{}, err
@@ -84,10 +87,13 @@ func fullAddress(address string) string {
 	case scheme == "about" || scheme == "data" || scheme == "file" || scheme == "blob" || scheme == "view-source":
 		return address
 	}
-	if parsed, err := url.Parse("//" + address); err == nil {
-		if host := parsed.Hostname(); strings.HasSuffix("."+host, ".localhost") || net.ParseIP(host).IsLoopback() {
-			return "http://" + address
-		}
+	if isLoopback("//" + address) {
+		return "http://" + address
 	}
 	return "https://" + address
+}
+
+func isLoopback(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && (strings.HasSuffix("."+parsed.Hostname(), ".localhost") || net.ParseIP(parsed.Hostname()).IsLoopback())
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -109,6 +110,9 @@ func (p *Page) awaitedURL() string {
 
 // Navigate opens url and waits for it to load. Refs start afresh.
 func (p *Page) Navigate(ctx context.Context, url string) error {
+	if p.host.OnGrid && strings.HasPrefix(strings.TrimPrefix(strings.ToLower(url), "view-source:"), "file:") {
+		return errors.New("a file: address cannot be opened with --grid, whose browser has another machine's files; serve it over HTTP")
+	}
 	return p.navigate(ctx, url, func(ctx context.Context) (bool, error) {
 		var answer struct {
 			LoaderID, ErrorText string

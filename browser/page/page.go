@@ -33,6 +33,8 @@ type Host struct {
 	Log     *Log
 	// ManualDialogs leaves alerts open too.
 	ManualDialogs bool
+	// OnGrid says that the browser's files are not this machine's.
+	OnGrid bool
 }
 
 // Page is one tab.

@@ -41,12 +41,6 @@ type downloads struct {
 	history []*download // for viewers, who see those of earlier actions too
 }
 
-// downloadProgress has a field that rod's type lacks.
-type downloadProgress struct {
-	proto.BrowserDownloadProgress
-	FilePath string
-}
-
 const listedDownloads = 100
 
 func (s *Session) downloadDir() string { return cmp.Or(s.Options.DownloadDir, home.Path("downloads")) }
@@ -56,7 +50,7 @@ func (s *Session) downloadDir() string { return cmp.Or(s.Options.DownloadDir, ho
 func (s *Session) TakeDownloads() {
 	s.downloads.taken.Do(func() {
 		if lease := s.browser.lease; lease != nil {
-			s.browser.root.Start(gridDownloads(lease))
+			s.browser.root.Start(lease.DownloadBehavior())
 			return
 		}
 		s.browser.root.Start(proto.BrowserSetDownloadBehavior{
@@ -81,7 +75,7 @@ func (b *browser) watchDownloads() {
 			}
 		})
 	})
-	devtools.On(b.root, func(e downloadProgress) {
+	devtools.On(b.root, func(e proto.BrowserDownloadProgress) {
 		eachSession(func(s *Session) {
 			for _, file := range s.downloads.list {
 				switch {
@@ -96,7 +90,7 @@ func (b *browser) watchDownloads() {
 	})
 }
 
-func (file *download) advance(e downloadProgress, dir string) {
+func (file *download) advance(e proto.BrowserDownloadProgress, dir string) {
 	file.received, file.done = e.ReceivedBytes, e.State != proto.BrowserDownloadProgressStateInProgress
 	switch e.State {
 	case proto.BrowserDownloadProgressStateCanceled:

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"reel/browser/chromium"
+	"reel/browser/grid"
 )
 
 // Options are what a session starts with. Paths are absolute. A field's flag tag names it in messages.
@@ -29,6 +30,8 @@ type Options struct {
 	// Endpoint is a running browser to attach to, or AutoConnect.
 	Endpoint        string            `flag:"--cdp"`
 	EndpointHeaders map[string]string `flag:"--cdp-headers"`
+
+	Grid grid.Address `flag:"--grid"`
 
 	// Restore is a state file that is loaded at the start, if it exists, and kept up to date.
 	Restore   string `flag:"--restore"`
@@ -65,7 +68,7 @@ func (o Options) process() chromium.Options {
 
 // needsOwnBrowser reports settings that a browser context cannot have.
 func (o Options) needsOwnBrowser() bool {
-	return o.Profile != "" || o.Headed || len(o.Extensions) > 0 || o.Endpoint != ""
+	return o.Profile != "" || o.Headed || len(o.Extensions) > 0 || o.Endpoint != "" || o.Grid.IsSet()
 }
 
 // IsAttached reports a browser that is somebody else's.

@@ -114,17 +114,31 @@ export class Mending {
 
   propose(byScript: Map<string | undefined, Mend | undefined>): void {
     this.proposals = byScript;
-    this.draw();
+    const mend = this.draw();
+    if (mend) this.reveal(mend);
   }
 
   apply(mend: Mend): void {
     apply(this.code.view, mend);
   }
 
-  private draw(): void {
+  /** It returns a proposal that was not there before. */
+  private draw(): Mend | null {
     const shown = this.code.view.state.field(mendField, false);
     const mend = this.proposals.get(this.documents.name) ?? null;
-    if (shown === undefined || JSON.stringify(shown) === JSON.stringify(mend)) return;
+    if (shown === undefined || JSON.stringify(shown) === JSON.stringify(mend)) return null;
     this.code.view.dispatch({ effects: setMend.of(mend) });
+    return mend;
+  }
+
+  /** Makes room below the line, unless the user is working elsewhere in the script. */
+  private reveal(mend: Mend): void {
+    const { view } = this.code;
+    const at = locate(mend, view.state.doc);
+    if (at === undefined) return;
+    const { top, bottom } = view.scrollDOM.getBoundingClientRect();
+    const y = view.coordsAtPos(at)?.top ?? Infinity;
+    if (view.hasFocus && (y < top || y > bottom)) return;
+    view.dispatch({ effects: EditorView.scrollIntoView(view.state.doc.lineAt(at).from, { y: "start" }) });
   }
 }

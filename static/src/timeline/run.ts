@@ -43,7 +43,7 @@ export interface Step {
   after?: string;
   changes: { added?: string[]; removed?: string[]; more?: number }[];
   console: Line[];
-  requests: Request[];
+  requests: (Request & { time: number })[];
   downloads: Kept[];
   kept: Kept[];
   review?: Review;
@@ -114,12 +114,18 @@ export function pictureAt(run: Run, time: number, session?: string): Picture | u
 
 export const pictureNamed = (run: Run, file?: string) => run.pictures.find((picture) => picture.file === file);
 
-/** The picture in which a step found its target: the last before it ended, unless it led to another page. */
+/** How long after a scroll its frame may arrive, in milliseconds. */
+const drawing = 150;
+
+/** The picture in which a step found its target: the last before it ended, or before the next page could be drawn. */
 export function actionPicture(run: Run, step: Step): Picture | undefined {
   const previous = run.steps[step.number - 2];
   const isSameSession = previous?.session === step.session;
   const navigated = isSameSession && previous.url !== step.url;
   const left = isSameSession ? pictureNamed(run, previous.after) : undefined;
-  const until = Math.max(step.time + (navigated ? 0 : step.ms), left?.time ?? 0);
+  const sent = navigated && step.requests.find(({ type }) => type === "Document");
+  const ended = step.time + step.ms;
+  const found = sent ? Math.min(sent.time + sent.ms, ended + drawing) : navigated ? step.time : ended;
+  const until = Math.max(found, left?.time ?? 0);
   return pictureAt(run, until, step.session) ?? pictureNamed(run, step.after);
 }

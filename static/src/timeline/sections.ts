@@ -23,9 +23,9 @@ const text = (content?: string, kind = "") => content && make("pre", kind, conte
 
 const sections: Record<string, Section> = {
   Command: (run, step) => [text(commandOf(run, step), "typed")],
+  "Visual check": visualCheck,
   Error: (_, step) => [text(step.error, "error")],
   "Proposed change": proposal,
-  "Visual check": visualCheck,
   Result: (run, step) => [text(resultOf(run, step))],
   "How the run ended": (run, step) => (step === fatalStep(run) && !step.error ? [text(endOf(run), "error")] : []),
   URL: (_, step) => [text(step.url)],
@@ -105,5 +105,5 @@ function visualCheck(run: Run, step: Step): ReturnType<Section> {
     const path = await request<string>("POST", runPath("baseline", run.id), { step: step.number });
     toast(`The new baseline is in ${path}`);
   });
-  return [accept, text(baseline.origin, "aside")];
+  return [make("div", "cells", accept, make("pre", "aside", baseline.origin))];
 }

@@ -39,7 +39,8 @@ export class StepList {
     if (!run || !step) return;
     const { verdict = "", note = "" } = step.review ?? {};
     const mark = verdict || (note && "note");
-    fillCells(node, { ".number": String(row.a?.number ?? ""), ".command": commandOf(run, step), ".verdict": mark });
+    const command = commandOf(run, step).replace(/^reel /, "");
+    fillCells(node, { ".number": String(row.a?.number ?? ""), ".command": command, ".verdict": mark });
     part(node, ".verdict").dataset.verdict = mark;
     node.title = [commandOf(run, step), row.difference && `Differs: ${row.difference}`, note]
       .filter(Boolean)

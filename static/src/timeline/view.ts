@@ -4,12 +4,19 @@ import { attempt, onClick } from "../notices";
 import { durationText } from "../panels/format";
 import { align, type Row } from "./align";
 import { Film } from "./film";
-import { fatalStep, type Run, stepAt } from "./run";
+import { actionPicture, fatalStep, type Run, type Step, stepAt } from "./run";
 import type { Desk } from "./sections";
 import { Sheet } from "./sheet";
 import { Stage, type View } from "./stage";
 import { StepList } from "./steps";
 import { counted, drawSign, outcomeNames, whenText } from "./words";
+
+/** Where the playhead stands for one of a step's views. It stays within the step, whose picture may be older. */
+function momentOf(run: Run, step: Step, view: string): number {
+  if (view === "Before") return step.time;
+  const action = view !== "After" && step.target?.box ? actionPicture(run, step) : undefined;
+  return Math.min(step.time + step.ms, Math.max(step.time, action?.time ?? Infinity));
+}
 
 /** One run, or two side by side: keeps the filmstrip, the steps, the pictures and the details on the same step. */
 export class RunView {
@@ -91,7 +98,7 @@ export class RunView {
       sheet.show(this[side], row?.[side]);
     }
     if (typeof view === "number") this.film.moveTo(view);
-    else if (row?.a) this.film.moveTo(view === "Before" ? row.a.time : row.a.time + row.a.ms);
+    else if (row?.a) this.film.moveTo(momentOf(run, row.a, view));
     this.drawHead(run);
   }
 

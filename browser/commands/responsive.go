@@ -62,11 +62,11 @@ func responsive(ctx context.Context, c *call, args responsiveArgs) (result, erro
 		if err != nil {
 			return err
 		}
-		overflow, err := c.Page.Overflow(ctx)
+		taken, err := c.Page.ContentWidth(ctx)
 		if err != nil {
 			return err
 		}
-		path := fmt.Sprintf("%s-%d.png", stem, width)
+		path, overflow := fmt.Sprintf("%s-%d.png", stem, width), max(0, taken-width)
 		line := fmt.Sprintf("✓ %4d px  %s", width, path)
 		if overflow > 0 {
 			line += fmt.Sprintf("  (%d px too wide)", overflow)

@@ -55,29 +55,41 @@ const (
 // Check gives each distinct link of the documents a verdict, in their order.
 func Check(ctx context.Context, s *session.Session, documents []page.Linked, options Options) ([]*Link, error) {
 	all, groups := options.plan(documents)
+	deadline := time.Now().Add(options.Total)
+	if err := options.visitAll(ctx, s, groups, atOnce, deadline); err != nil {
+		return nil, err
+	}
+	// The check's own load can make a server fail, as when it locks its database. Such links get a turn alone.
+	doubtful := slices.DeleteFunc(groups, func(group []*Link) bool {
+		status := group[0].Status
+		return status < 400 || status == http.StatusNotFound || status == http.StatusGone || status == http.StatusTooManyRequests
+	})
+	return all, options.visitAll(ctx, s, doubtful, 1, deadline)
+}
+
+func (o Options) visitAll(ctx context.Context, s *session.Session, groups [][]*Link, probes int, deadline time.Time) error {
 	waiting := make(chan []*Link, len(groups))
 	for _, group := range groups {
 		waiting <- group
 	}
 	close(waiting)
-	deadline := time.Now().Add(options.Total)
-	problems := make([]error, min(atOnce, len(groups)))
+	problems := make([]error, min(probes, len(groups)))
 	var working sync.WaitGroup
 	for i := range problems {
 		working.Go(func() {
-			ctx, cancel := context.WithDeadline(ctx, deadline.Add(options.Each+page.LongTimeout))
+			ctx, cancel := context.WithDeadline(ctx, deadline.Add(o.Each+page.LongTimeout))
 			defer cancel()
 			problems[i] = s.WithProbe(ctx, func(probe *session.Probe) {
 				for group := range waiting {
 					if ctx.Err() == nil && time.Now().Before(deadline) {
-						options.visit(ctx, probe, group)
+						o.visit(ctx, probe, group)
 					}
 				}
 			})
 		})
 	}
 	working.Wait()
-	return all, cmp.Or(context.Cause(ctx), cmp.Or(problems...))
+	return cmp.Or(context.Cause(ctx), cmp.Or(problems...))
 }
 
 // plan judges what needs no request, and groups the rest by the document that they lead to.
@@ -138,7 +150,7 @@ func (o Options) visit(ctx context.Context, probe *session.Probe, group []*Link)
 	end, answer, err := o.follow(ctx, probe, start, wantsHTML)
 	served := readPage(answer.HTML)
 	for _, link := range group {
-		if link.Status = answer.Status; end != start {
+		if link.Status, link.FinalURL = answer.Status, ""; end != start {
 			link.FinalURL = end
 		}
 		name := o.fragmentOf(link.URL)

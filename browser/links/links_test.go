@@ -21,10 +21,10 @@ const start = `<!doctype html><h1 id="é">Links</h1>
 <nav><a href="/fine">fine</a> <a href="#é">here</a> <a href="mailto:a@b.example">mail</a></nav>
 <a href="/gone">gone</a> <a href="#nowhere">nowhere</a> <a href="#/route">route</a>
 <a href="/doc#part">part</a> <a href="/doc#lost">lost</a> <a href="/app#drawn">drawn</a>
-<a href="/members">members</a> <a href="/no-head">no head</a> <a href="/file">file</a>
+<a href="/members">members</a> <a href="/no-head">no head</a> <a href="/file">file</a> <a href="/busy">busy</a>
 <a href="/to?/fine">moved</a> <a href="/to?/gone">moved away</a> <a href="/loop">loop</a> <a href="/hangs-up">hangs up</a>
 <a href="/logout">bye</a> <a href="/s/9">Sign out</a> <a href="/leave">leave</a> <a href="/item" data-method="delete">x</a>
-<div id="host"></div><iframe src="%s/frame"></iframe>
+<div id="host"></div><iframe loading="lazy" style="margin-top: 20000px" src="%s/frame"></iframe>
 <script>host.attachShadow({mode: "closed"}).innerHTML = '<a href="/shadow">shadow</a>'</script>`
 
 // site notes each request as "METHOD /path".
@@ -35,6 +35,7 @@ type site struct {
 
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
+	again := slices.Contains(s.asked, "GET "+r.URL.Path)
 	s.asked = append(s.asked, r.Method+" "+r.URL.Path)
 	s.mu.Unlock()
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -52,6 +53,10 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, redirects[path], http.StatusFound)
 	case path == "/members" && r.Header.Get("Cookie") == "member=yes" && r.Header.Get("X-Team") == "a":
 	case path == "/no-head" && r.Method == http.MethodGet:
+	case path == "/busy":
+		if !again {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
 	case path == "/file":
 		w.Header().Set("Content-Disposition", "attachment")
 	case path == "/silent":
@@ -80,7 +85,7 @@ func TestLinks(t *testing.T) {
 		got[link.State] += link.Text + ","
 	}
 	for state, want := range map[links.State]string{
-		links.Fine:    "fine,here,route,part,members,no head,file,moved,",
+		links.Fine:    "fine,here,route,part,members,no head,file,busy,moved,",
 		links.Broken:  "gone,nowhere,lost,moved away,loop,hangs up,shadow,framed,",
 		links.Skipped: "mail,drawn,bye,Sign out,leave,x,",
 	} {

@@ -125,13 +125,13 @@ func (p *Page) cornersOf(ctx context.Context, sel selector.Selector) (corners []
 	return corners, err
 }
 
-// Overflow is how many CSS pixels wider than its viewport the page is.
-func (p *Page) Overflow(ctx context.Context) (int, error) {
+// ContentWidth is how many CSS pixels the page takes from side to side.
+func (p *Page) ContentWidth(ctx context.Context) (int, error) {
 	ctx, cancel := Bound(ctx)
 	defer cancel()
 	var metrics proto.PageGetLayoutMetricsResult
 	if err := p.Call(ctx, proto.PageGetLayoutMetrics{}, &metrics); err != nil {
 		return 0, err
 	}
-	return max(0, int(metrics.CSSContentSize.Width)-metrics.CSSLayoutViewport.ClientWidth), nil
+	return int(metrics.CSSContentSize.Width), nil
 }

@@ -1,6 +1,7 @@
 // Lists a document's links for the link check.
 
 import { clip, frameIdOf, queryDeep, squeeze } from "./dom";
+import { nextFrame } from "./pointer";
 
 // Frameworks send such links by script, with another method or after a question.
 const acting =
@@ -19,11 +20,14 @@ function textOf(link: Element): string {
   return clip(squeeze(link.textContent ?? "") || label || link.getAttribute("title") || "", 60);
 }
 
-export function linksIn(scope: Element | Document) {
+export async function linksIn(scope: Element | Document) {
   const all = (css: string) => [
     ...(scope instanceof Element && scope.matches(css) ? [scope] : []),
     ...queryDeep(scope, css),
   ];
+  const lazy = all("iframe[loading=lazy i]") as HTMLIFrameElement[];
+  for (const frame of lazy) frame.loading = "eager";
+  if (lazy.length) await nextFrame(); // The engine hears that they have begun to load, and waits for them.
   return {
     url: document.URL,
     links: all(":any-link").map((link) => ({ url: addressOf(link), text: textOf(link), acts: link.matches(acting) })),

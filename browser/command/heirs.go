@@ -21,6 +21,9 @@ func (c *Call) PassOn(env []string) ([]string, Settings, error) {
 	if slices.ContainsFunc(flags, func(a assignment) bool { return a.field.repeat && strings.Contains(c.Path(a.text), ",") }) {
 		err = errors.Join(err, errors.New("a path with a comma cannot be passed on to scripts"))
 	}
+	if err == nil && heir.Settings.Grid != "" { // Once it is a variable, --executable-path would go unnoticed.
+		_, err = heir.SessionOptions()
+	}
 	return slices.Concat(env, c.asVariables(variables), c.asVariables(flags)), heir.Settings, err
 }
 

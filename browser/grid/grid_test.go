@@ -3,6 +3,8 @@ package grid_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -21,10 +23,15 @@ func refused(t *testing.T, h *testkit.Home, reason string, args ...string) {
 
 func TestWhatCannotWorkIsRefusedByName(t *testing.T) {
 	h := testkit.NewHome(t)
+	script := filepath.Join(t.TempDir(), "a.sh")
+	if err := os.WriteFile(script, []byte("reel open\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	server := httptest.NewServer(http.NotFoundHandler())
 	address := strings.Replace(server.URL, "://", "://team:sesame@", 1)
 	refused(t, h, "--profile cannot be used with --grid", "open", "--grid", address, "--profile", "./profile")
 	refused(t, h, "--executable-path cannot", "open", "--grid", address, "--executable-path", "/bin/false")
+	refused(t, h, "--executable-path cannot", "run", "--grid", address, "--executable-path", "/bin/false", script)
 	refused(t, h, "--cdp", "open", "--grid", address, "--cdp", server.URL)
 	refused(t, h, "percent-encode", "open", "--grid", strings.Replace(address, "sesame", "12/sesame", 1))
 	h.Env = append(h.Env, "REEL_GRID="+address)

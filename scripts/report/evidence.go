@@ -40,13 +40,13 @@ type shot struct {
 
 var table = sync.OnceValue(func() *command.Table { return commands.Table() })
 
-// shots lists a step's pictures. An action's target is marked on the page as it was before; a check's as it was after.
+// shots lists a step's pictures.
 func (e evidence) shots(step runs.Step) (shots []shot) {
 	after := shot{file: step.After, caption: "After the step"}
-	if _, acts := commandOf(step); !acts || step.Before == step.After {
-		after.target = e.targetOn(step.After, step)
-	} else if target := e.targetOn(step.Before, step); target != nil {
-		shots = append(shots, shot{step.Before, "The target", "_target", target})
+	if marked := e.targetShot(step); marked.file == after.file {
+		after.target = marked.target
+	} else if marked.file != "" {
+		shots = append(shots, marked)
 	}
 	if after.file != "" {
 		shots = append(shots, after)
@@ -63,13 +63,31 @@ func (e evidence) shots(step runs.Step) (shots []shot) {
 	return shots
 }
 
-func (e evidence) targetOn(file string, step runs.Step) []float64 {
-	at := slices.IndexFunc(e.Pictures, func(picture runs.Picture) bool { return picture.File == file })
-	if at < 0 || step.Target == nil || len(step.Target.Box) != 4 || e.Pictures[at].Width*e.Pictures[at].Height <= 0 {
-		return nil
+// actedBy is a time by which a step had waited for its target and scrolled to it, but before the next page was drawn.
+func (e evidence) actedBy(step runs.Step) int64 {
+	ended := step.Time + int64(step.Millis)
+	if step.Number == 1 || e.Steps[step.Number-2].URL == step.URL {
+		return ended
 	}
-	box, width, height := step.Target.Box, e.Pictures[at].Width, e.Pictures[at].Height
-	return []float64{box[0] / width, box[1] / height, box[2] / width, box[3] / height}
+	for _, request := range step.Requests {
+		if request.Type == "Document" {
+			return min(request.Time+request.Millis, ended)
+		}
+	}
+	return step.Time
+}
+
+func (e evidence) targetShot(step runs.Step) shot {
+	if step.Target == nil || len(step.Target.Box) != 4 {
+		return shot{}
+	}
+	acted := e.actedBy(step)
+	for _, p := range slices.Backward(e.Pictures) {
+		if box := step.Target.Box; p.Session == step.Session && p.Time <= acted && p.Width*p.Height > 0 {
+			return shot{p.File, "The target", "_target", []float64{box[0] / p.Width, box[1] / p.Height, box[2] / p.Width, box[3] / p.Height}}
+		}
+	}
+	return shot{}
 }
 
 // bitmap is a file that has been seen to be a picture.
@@ -90,10 +108,10 @@ func (e evidence) bitmap(file string) (b bitmap, err error) {
 	return b, err
 }
 
-// commandOf names a step's command, whatever options precede it, and says whether it acts on its target.
-func commandOf(step runs.Step) (name string, acts bool) {
+// commandOf names a step's command, whatever options precede it.
+func commandOf(step runs.Step) string {
 	line, _ := table().Parse(step.Args)
-	return line.Topic, line.Command != nil && slices.Contains([]string{"click", "fill", "interact", "upload"}, line.Command.Category)
+	return line.Topic
 }
 
 func slug(text string) string {

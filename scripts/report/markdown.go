@@ -54,7 +54,7 @@ func (e evidence) bugReport(add func(name string, data []byte) error) error {
 	}
 	for _, step := range e.Steps {
 		text = append(text, fmt.Sprintf("### %d. %s", step.Number, span(commandLine(step))), e.facts(step))
-		verb, _ := commandOf(step)
+		verb := commandOf(step)
 		for _, shot := range e.shots(step) {
 			name := fmt.Sprintf("step_%02d_%s%s.png", step.Number, slug(verb), shot.suffix)
 			if data, err := e.png(shot, step.Number); err != nil {

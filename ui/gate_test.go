@@ -100,7 +100,7 @@ func TestPageTextStaysText(t *testing.T) {
 	s.shows(s.text(".element"), `<img src=x> \$\(touch ran\)`)
 	s.click(s.page.MustElement(".element"))
 	s.shows(s.log, `● reel click .* exit 0`)
-	s.equals(s.eval(`document.querySelectorAll("main img").length`), "0")
+	s.equals(s.eval(`document.querySelectorAll("img[src=x]").length`), "0")
 
 	s.reel("get", "text", "#steer")
 	s.shows(s.log, `(?s)reel click.*before\S+\[2J\S+\[8mafter`)

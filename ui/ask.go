@@ -10,7 +10,8 @@ import (
 
 	"reel/browser/home"
 	"reel/browser/live"
-	"reel/prompts"
+	"reel/prompts/model"
+	"reel/prompts/writer"
 	"reel/scripts/shell"
 )
 
@@ -41,27 +42,27 @@ func (w *workbench) serveAsk(ctx context.Context, page *socket) {
 }
 
 func (w *workbench) ask(ctx context.Context, asked askRequest, grown func(string)) (string, error) {
-	model, err := prompts.LoadModel()
+	m, err := model.Load()
 	if err != nil {
 		return "", err
 	}
 	w.learnSecrets(ctx)
-	request := prompts.Request{
+	request := writer.Request{
 		Instruction: asked.Prompt, Before: asked.Before, Selected: asked.Selected, After: asked.After,
 		Failure: w.failures.String(), Reference: w.table.Reference(), Secrets: &w.secrets,
 	}
 	if request.URL, request.Snapshot, err = w.snapshot(ctx, "--peek"); err != nil {
 		request.Snapshot = "There is none: " + err.Error()
 	}
-	return model.WriteScript(ctx, request, grown)
+	return writer.WriteScript(ctx, m, request, grown)
 }
 
 func describeModel(c *fiber.Ctx) error {
-	model, err := prompts.LoadModel()
+	m, err := model.Load()
 	if err != nil {
 		return c.JSON(fiber.Map{"name": "", "problem": err.Error()})
 	}
-	return c.JSON(fiber.Map{"name": model.Name, "problem": ""})
+	return c.JSON(fiber.Map{"name": m.Name, "problem": ""})
 }
 
 // failures remembers, for the model, what has gone wrong since a run last passed.

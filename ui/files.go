@@ -7,7 +7,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"reel/prompts"
+	"reel/prompts/writer"
 	"reel/scripts/library"
 )
 
@@ -40,7 +40,7 @@ func (w *workbench) deleteScript(c *fiber.Ctx) error {
 }
 
 func currentPrompt() (file, error) {
-	system, err := prompts.ReadSystem()
+	system, err := writer.ReadSystem()
 	return file{system.Text, fmt.Sprintf("%x", sha256.Sum256([]byte(system.Text)))}, err
 }
 
@@ -57,11 +57,11 @@ func savePrompt(c *fiber.Ctx, edit file) error {
 	if prompt.Version != edit.Version {
 		return fmt.Errorf("the system prompt %w", library.ErrChanged)
 	}
-	if err := prompts.SaveSystem(edit.Text); err != nil {
+	if err := writer.SaveSystem(edit.Text); err != nil {
 		return err
 	}
 	prompt, err = currentPrompt()
 	return reply(c, prompt.Version, err)
 }
 
-func resetPrompt(c *fiber.Ctx) error { return reply(c, nil, prompts.ResetSystem()) }
+func resetPrompt(c *fiber.Ctx) error { return reply(c, nil, writer.ResetSystem()) }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"reel/browser/home"
@@ -17,6 +18,7 @@ import (
 type Client struct {
 	Namespace string
 	Env       []string // added to this process's environment in every call
+	Dir       string   // what paths are relative to; by default the current folder
 }
 
 // Result is what a command printed, and its exit status.
@@ -35,7 +37,7 @@ func (c Client) Run(ctx context.Context, args ...string) (Result, error) {
 
 // Stream is Run with the caller's own streams.
 func (c Client) Stream(ctx context.Context, args []string, streams wire.Streams) (int, error) {
-	dir, err := os.Getwd()
+	dir, err := filepath.Abs(c.Dir)
 	if err != nil {
 		return 0, fmt.Errorf("the current folder is gone: %w", err)
 	}

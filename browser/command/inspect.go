@@ -11,6 +11,14 @@ import (
 // ElementWords lists the positions in Words of the arguments that name elements.
 func (l *Line) ElementWords() []int { return l.elements }
 
+// SettingFlags lists the flags of the line that belong to no command, such as --session.
+func (l *Line) SettingFlags() (flags []string) {
+	for _, a := range l.settings {
+		flags = append(flags, a.field.label())
+	}
+	return flags
+}
+
 // Refs lists the refs that the line uses, such as @e1.
 func (l *Line) Refs() (refs []string) {
 	for _, at := range l.elements {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"reel/browser/command"
 )
@@ -56,7 +55,7 @@ func batch(ctx context.Context, c *call, args batchArgs) (result, error) {
 
 func (args batchArgs) commandLines(c *call) (lines [][]string, err error) {
 	for i, line := range args.Lines {
-		words, err := splitWords(line)
+		words, err := command.SplitWords(line)
 		if err != nil {
 			return nil, fmt.Errorf("command %d: %w", i+1, err)
 		}
@@ -70,35 +69,4 @@ func (args batchArgs) commandLines(c *call) (lines [][]string, err error) {
 		err = errors.New(`standard input must hold JSON such as [["open", "example.com"], ["snapshot", "-i"]]`)
 	}
 	return lines, err
-}
-
-// splitWords follows a shell's quotes and backslashes, and nothing else of it: $, # and brackets are plain text.
-func splitWords(line string) (words []string, err error) {
-	var word []rune
-	var quote rune
-	started, escaped := false, false
-	for _, r := range strings.ReplaceAll(line, "\r\n", "\n") + " " {
-		switch {
-		case escaped && r == '\n':
-			escaped = false
-		case escaped && quote == '"' && r != '"' && r != '\\':
-			word, escaped = append(word, '\\', r), false
-		case escaped:
-			word, started, escaped = append(word, r), true, false
-		case r == '\\' && quote != '\'':
-			escaped = true
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote, started = r, true
-		case quote != 0 || !unicode.IsSpace(r):
-			word, started = append(word, r), true
-		case started:
-			words, word, started = append(words, string(word)), nil, false
-		}
-	}
-	if started {
-		return nil, errors.New("a quote is not closed")
-	}
-	return words, nil
 }

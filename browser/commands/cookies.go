@@ -117,7 +117,7 @@ func readCookies(path string) (cookies []session.Cookie, err error) {
 
 // curlCookies finds the cookies in a command that a browser's "Copy as cURL" wrote.
 func curlCookies(line string) string {
-	words, _ := splitWords(line)
+	words, _ := command.SplitWords(line)
 	for i := 1; i < len(words); i++ {
 		flag := words[i-1]
 		name, _, _ := strings.Cut(words[i], ":")

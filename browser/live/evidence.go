@@ -44,8 +44,9 @@ type Sighting struct {
 type Target struct {
 	Selector string `json:"selector"`
 	// Box is x, y, width and height in the pixels of a Frame. An element in a frame of another origin has none.
-	Box      []float64 `json:"box,omitempty"`
-	Likeness Likeness  `json:"likeness"`
+	Box      []float64  `json:"box,omitempty"`
+	Scroll   [2]float64 `json:"scroll,omitzero"` // of the page, when Box was measured
+	Likeness Likeness   `json:"likeness"`
 }
 
 // Likeness holds the traits by which an element may be known again, such as its role, name and id.

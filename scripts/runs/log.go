@@ -28,6 +28,7 @@ type entry struct {
 	Console *live.Line    `json:"console,omitempty"`
 	Request *live.Request `json:"request,omitempty"`
 	Kept    *Kept         `json:"kept,omitempty"`
+	Remark  *Remark       `json:"remark,omitempty"`
 	End     *End          `json:"end,omitempty"`
 	Review  *Review       `json:"review,omitempty"`
 	Time    int64         `json:"time"`
@@ -51,6 +52,9 @@ func Digest(script string) string {
 func (e entry) masked(mask func(string) string) entry {
 	clean := live.Evidence{Command: e.Command, Change: e.Change, Console: e.Console, Request: e.Request}.Masked(mask)
 	e.Command, e.Change, e.Console, e.Request = clean.Command, clean.Change, clean.Console, clean.Request
+	if e.Remark != nil {
+		e.Remark = e.Remark.masked(mask)
+	}
 	if e.End == nil {
 		return e
 	}

@@ -24,6 +24,9 @@ const idTime = "20060102-150405.000"
 func idOf(began time.Time, start Start) string { return began.UTC().Format(idTime) + suffixOf(start) }
 
 func suffixOf(start Start) string {
+	if start.Task != "" { // A task is the same however it is spaced and capitalised.
+		start.Name, start.Path = "agent", strings.ToLower(strings.Join(strings.Fields(start.Task), " "))
+	}
 	name := []rune(strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return r

@@ -14,6 +14,7 @@ type reading struct {
 	stepOf  map[uint64]int // indexes Steps by the command's id
 	aside   []entry        // they may be written after later steps, so their time places them
 	reviews map[int]*Review
+	remarks []Remark
 }
 
 func (r *reading) take(e entry) {
@@ -27,6 +28,8 @@ func (r *reading) take(e entry) {
 		if r.reviews[e.Review.Step] = e.Review; e.Review.Verdict == "" && e.Review.Note == "" {
 			delete(r.reviews, e.Review.Step)
 		}
+	case e.Remark != nil:
+		r.remarks = append(slices.DeleteFunc(r.remarks, func(old Remark) bool { return old.ID == e.Remark.ID }), *e.Remark)
 	case e.Picture != nil:
 		r.Pictures = append(r.Pictures, *e.Picture)
 	case e.Command != nil:
@@ -46,10 +49,11 @@ func (r *reading) takeCommand(event live.Event) {
 		return
 	}
 	r.stepOf[event.ID] = len(r.Steps)
-	r.Steps = append(r.Steps, Step{
-		Number: len(r.Steps) + 1, Event: event,
-		Changes: []live.Change{}, Console: []live.Line{}, Requests: []live.Request{}, Downloads: []Kept{}, Kept: []Kept{},
-	})
+	r.Steps = append(r.Steps, newStep(event))
+}
+
+func newStep(event live.Event) Step {
+	return Step{Event: event, Changes: []live.Change{}, Console: []live.Line{}, Requests: []live.Request{}, Downloads: []Kept{}, Kept: []Kept{}}
 }
 
 func (r *reading) finish() Run {
@@ -62,13 +66,14 @@ func (r *reading) finish() Run {
 			r.Steps[max(at-1, 0)].add(e)
 		}
 	}
+	r.Steps = withRemarks(r.Steps, r.remarks)
 	bySession := map[string][]Picture{}
 	for _, picture := range r.Pictures {
 		bySession[picture.Session] = append(bySession[picture.Session], picture)
 	}
 	for i := range r.Steps {
 		step := &r.Steps[i]
-		step.Review = r.reviews[step.Number]
+		step.Number, step.Review = i+1, r.reviews[i+1]
 		step.choosePictures(bySession[step.Session], r.Steps[i+1:])
 	}
 	return r.Run

@@ -14,6 +14,9 @@ const (
 	TimedOut Outcome = "timeout"
 	Running  Outcome = "running"
 	Killed   Outcome = "killed" // its keeper ended before it did
+	// Only the agent's runs end in these ways.
+	Unchecked Outcome = "unchecked" // it finished, but no expectation passed after its last action
+	HandedOff Outcome = "handoff"
 )
 
 // Summary is a run without its steps. Times are Unix milliseconds.
@@ -34,6 +37,10 @@ type Start struct {
 	Name    string `json:"name"`
 	Path    string `json:"path"`             // absolute
 	Digest  string `json:"digest,omitempty"` // of the script's text; see Digest
+	// A run of the agent has these in place of Path and Digest.
+	Task  string `json:"task,omitempty"`
+	Model string `json:"model,omitempty"`
+	From  string `json:"from,omitempty"` // the id of the run that this one goes on from
 }
 
 // Failure is why a run failed.
@@ -75,6 +82,8 @@ type Step struct {
 	Downloads []Kept         `json:"downloads"`
 	Kept      []Kept         `json:"kept"` // copies of Sighting.Files
 	Review    *Review        `json:"review,omitempty"`
+	// Remark makes it a step of the agent's own. Its Event then has a time, a session, and the kind as Args.
+	Remark *Remark `json:"remark,omitempty"`
 }
 
 // Picture is a frame of a session's current tab. Width and Height are in the pixels of a target's box.

@@ -1,4 +1,4 @@
-package prompts
+package writer
 
 import (
 	"fmt"

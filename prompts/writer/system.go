@@ -1,5 +1,5 @@
-// Package prompts is all that talks to a language model: its settings, the client and the script writer.
-package prompts
+// Package writer has a model write and change scripts.
+package writer
 
 import (
 	_ "embed"

@@ -1,4 +1,5 @@
-package prompts
+// Package model talks to a language model behind an OpenAI-compatible endpoint.
+package model
 
 import (
 	"cmp"
@@ -26,6 +27,8 @@ type Model struct {
 	Name    string
 	BaseURL string
 	APIKey  string `json:"-"`
+	Context int    // how many tokens a prompt and its reply may have together
+	Images  bool   // whether it takes pictures
 }
 
 type config struct {
@@ -35,9 +38,9 @@ type config struct {
 	APIKey  string `json:"apiKey"`
 }
 
-// LoadModel takes each setting from BROWSER_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY, else from
+// Load takes each setting from BROWSER_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY, else from
 // config.json. Call it for every request, so that a changed file needs no restart. Its errors are fit to show.
-func LoadModel() (Model, error) {
+func Load() (Model, error) {
 	path := home.Path("config.json")
 	var file config
 	if err := textfile.ReadJSON(path, &file); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -49,6 +52,7 @@ func LoadModel() (Model, error) {
 	model := Model{
 		Name:    setting("BROWSER_MODEL", file.Model),
 		BaseURL: baseURL(setting("OPENAI_BASE_URL", file.BaseURL)),
+		Context: 16_000,
 	}
 	if file.BaseURL != "" && model.BaseURL != baseURL(file.BaseURL) {
 		file.APIKey = "" // It belongs to another provider.

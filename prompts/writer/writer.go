@@ -1,4 +1,4 @@
-package prompts
+package writer
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"reel/browser/secret"
+	"reel/prompts/model"
 	"reel/scripts/passwords"
 )
 
@@ -37,7 +38,7 @@ type Request struct {
 // WriteScript returns the whole script as the model would have it, and calls grown with the whole
 // proposal so far each time it gains a line. Secrets reach the model only as placeholders, and are back
 // in the proposal. After an error, which is fit to show, discard what grown was given.
-func (m Model) WriteScript(ctx context.Context, request Request, grown func(proposal string)) (string, error) {
+func WriteScript(ctx context.Context, m model.Model, request Request, grown func(proposal string)) (string, error) {
 	if strings.TrimSpace(request.Instruction) == "" {
 		return "", errors.New("say what the script should do")
 	}
@@ -64,7 +65,7 @@ func (m Model) WriteScript(ctx context.Context, request Request, grown func(prop
 	}
 	code := extractCode(reply)
 	if code == "" {
-		return "", fmt.Errorf("%w: it holds no script", ErrEmptyReply)
+		return "", fmt.Errorf("%w: it holds no script", model.ErrEmptyReply)
 	}
 	return job.proposal(code), nil
 }

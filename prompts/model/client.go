@@ -27,9 +27,39 @@ var (
 	errSilent     = errors.New("the model sent nothing for five minutes")
 )
 
-// Chat sends one system and one user message, calls grown with the reply so far whenever it grows, and
-// returns the whole reply. One that is empty, cut off or failed is an error, which never holds the key.
-func (m Model) Chat(ctx context.Context, system, user string, grown func(reply string)) (string, error) {
+// Prompt is what a model is asked.
+type Prompt struct {
+	System, User string
+	Images       [][]byte        // PNG or JPEG
+	Schema       json.RawMessage // of the reply, if that is JSON; not every provider enforces it
+}
+
+// Reply is a model's answer, whole or so far.
+type Reply struct {
+	Text, Reasoning string
+	Usage           Usage
+}
+
+// Usage counts tokens.
+type Usage struct {
+	In, Out   int
+	Estimated bool // the provider did not count them
+}
+
+// Room is how many tokens a prompt may have, which leaves some for the reply.
+func (m Model) Room() int { return m.Context - min(m.Context/5, 8000) }
+
+// Ask calls grown, which may be nil, whenever the reply grows, and returns the whole reply.
+func (m Model) Ask(ctx context.Context, prompt Prompt, grown func(Reply)) (Reply, error) {
+	text, err := m.chat(ctx, prompt.System, prompt.User, func(text string) {
+		if grown != nil {
+			grown(Reply{Text: text})
+		}
+	})
+	return Reply{Text: text}, err
+}
+
+func (m Model) chat(ctx context.Context, system, user string, grown func(reply string)) (string, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(longestSilence, func() { cancel(errSilent) })

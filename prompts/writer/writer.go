@@ -50,7 +50,8 @@ func WriteScript(ctx context.Context, m model.Model, request Request, grown func
 	instructions := strings.TrimSpace(system.Text) + "\n\nCommands:\n" + request.Reference
 	var linesEnd int
 	var shown string
-	reply, err := m.Chat(ctx, instructions, job.message(), func(reply string) {
+	reply, err := m.Ask(ctx, model.Prompt{System: instructions, User: job.message()}, func(partial model.Reply) {
+		reply := partial.Text
 		// Whole lines only, so that no half of a fence or a placeholder shows.
 		if end := strings.LastIndexByte(reply, '\n') + 1; end > linesEnd {
 			linesEnd = end
@@ -63,7 +64,7 @@ func WriteScript(ctx context.Context, m model.Model, request Request, grown func
 	if err != nil {
 		return "", err
 	}
-	code := extractCode(reply)
+	code := extractCode(reply.Text)
 	if code == "" {
 		return "", fmt.Errorf("%w: it holds no script", model.ErrEmptyReply)
 	}

@@ -39,9 +39,10 @@ func (w *workbench) timelineRoutes(ctx context.Context, app *fiber.App) {
 // shownRun is a run with what only this workbench knows of it.
 type shownRun struct {
 	*runs.Run
-	Commands []string `json:"commands"`         // each step as it would be typed
-	Script   string   `json:"script,omitempty"` // its name in the library
-	Changed  bool     `json:"changed"`          // the script has, since it ran
+	Commands []string       `json:"commands"`         // each step as it would be typed
+	Actions  []*runs.Action `json:"actions"`          // of each step
+	Script   string         `json:"script,omitempty"` // its name in the library
+	Changed  bool           `json:"changed"`          // the script has, since it ran
 }
 
 func (t *timeline) sendRun(c *fiber.Ctx) error {
@@ -49,9 +50,9 @@ func (t *timeline) sendRun(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	shown := shownRun{Run: run, Commands: make([]string, len(run.Steps))}
+	shown := shownRun{Run: run, Commands: make([]string, len(run.Steps)), Actions: make([]*runs.Action, len(run.Steps))}
 	for i, step := range run.Steps {
-		shown.Commands[i] = debuglog.CommandLine(live.Event{Args: step.Args})
+		shown.Commands[i], shown.Actions[i] = debuglog.CommandLine(live.Event{Args: step.Args}), run.Action(step)
 	}
 	if script, err := t.library.Read(t.nameInLibrary(run.Path)); err == nil {
 		shown.Script, shown.Changed = script.Name, run.Digest != "" && run.Digest != runs.Digest(script.Text)

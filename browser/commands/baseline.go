@@ -143,6 +143,9 @@ func (v *visualCheck) verify(ctx context.Context) (result, error) {
 		if v.still.Lacking != "" {
 			found += ", and " + v.still.Lacking + " is still loading"
 		}
+		if len(v.masks) > 0 && len(v.still.Masks) == 0 {
+			found += ", and --mask matches nothing in the picture"
+		}
 		return found, holds, nil
 	})
 	if err != nil {

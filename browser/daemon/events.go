@@ -51,7 +51,7 @@ func (d *daemon) report(ctx context.Context, c *command.Call, line *command.Line
 			d.events.emit(event)
 		}
 		if witness != nil {
-			witness.hear(c, event(), sight, proposal)
+			witness.hear(c, event(), outcome, sight, proposal)
 		}
 	}
 	emit(nil)

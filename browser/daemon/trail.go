@@ -25,6 +25,7 @@ type trail struct {
 	drawn   signal.Change
 	// These are Unix milliseconds.
 	lastAction, lastFrame atomic.Int64
+	lastDocument          atomic.Int64 // when the one in the last frame arrived
 
 	revision  int
 	requests  map[int]live.Request // under way
@@ -98,10 +99,11 @@ func (t *trail) takePictures(ctx context.Context) {
 }
 
 func (t *trail) tellFrame(frame, before *live.Frame) {
-	if before == nil || !bytes.Equal(frame.JPEG, before.JPEG) {
+	if before == nil || frame.Arrived != before.Arrived || !bytes.Equal(frame.JPEG, before.JPEG) {
 		t.witness.tell(live.Evidence{Time: frame.Time, Frame: frame, Session: t.session.Name})
 	}
 	t.lastFrame.Store(frame.Time)
+	t.lastDocument.Store(frame.Arrived)
 	t.drawn.Notify()
 }
 
@@ -137,7 +139,7 @@ func (t *trail) end() {
 			p.Glance(page.WithSight(ctx, &sight))
 			_, _, changes := sight.Seen()
 			t.witness.tell(changes...)
-			t.awaitLastPicture(ctx)
+			t.awaitLastPicture(ctx, p)
 		}
 		t.stop()
 		t.working.Wait()
@@ -152,17 +154,20 @@ func (t *trail) end() {
 	})
 }
 
-func (t *trail) awaitLastPicture(ctx context.Context) {
-	acted := time.UnixMilli(t.lastAction.Load())
-	late := time.After(time.Until(acted.Add(slowestDrawing)))
-	if t.lastFrame.Load() == 0 && t.page().URL() != "about:blank" {
-		late = nil // A first frame always comes.
-	}
-	for drawn := t.drawn.Next(); t.lastFrame.Load() < acted.Add(quickestDrawing).UnixMilli(); drawn = t.drawn.Next() {
+func (t *trail) awaitLastPicture(ctx context.Context, p *page.Page) {
+	for {
+		drawn, arrived := t.drawn.Next(), p.Arrived()
+		var late <-chan time.Time // Never, until a document has its first frame: that one always comes.
+		if t.lastDocument.Load() == arrived || p.URL() == "about:blank" {
+			changed := time.UnixMilli(max(t.lastAction.Load(), arrived+live.Handover))
+			if t.lastFrame.Load() >= changed.Add(quickestDrawing).UnixMilli() {
+				return
+			}
+			late = time.After(time.Until(changed.Add(slowestDrawing)))
+		}
 		t.stepped.Notify()
 		select {
 		case <-drawn:
-			late = time.After(time.Until(acted.Add(slowestDrawing)))
 		case <-late:
 			return
 		case <-ctx.Done():

@@ -144,14 +144,14 @@ func (w *witness) trailOf(s *session.Session) *trail {
 }
 
 // hear passes on a command's event, with what the command saw.
-func (w *witness) hear(c *command.Call, event live.Event, sight *page.Sight, proposal *live.Proposal) {
+func (w *witness) hear(c *command.Call, event live.Event, outcome *command.Outcome, sight *page.Sight, proposal *live.Proposal) {
 	event.Line, _ = strconv.Atoi(c.Getenv(live.LineVariable))
 	if !event.Done {
 		w.tell(live.Evidence{Time: event.Time, Command: &event})
 		return
 	}
 	target, _, changes := sight.Seen()
-	event.Target, event.Files, event.Proposal = target, c.Files, proposal
+	event.Target, event.Files, event.Proposal, event.Warnings = target, c.Files, proposal, outcome.Warnings
 	if c.Session != nil {
 		if _, tab := c.Session.Tabs(); tab != nil {
 			event.URL = tab.Page.URL()

@@ -38,16 +38,26 @@ type Sighting struct {
 	Target   *Target   `json:"target,omitempty"`
 	Files    []File    `json:"files,omitempty"`
 	Proposal *Proposal `json:"proposal,omitempty"`
+	Warnings []string  `json:"warnings,omitempty"`
 }
 
 // Target is the element that a command found.
 type Target struct {
 	Selector string `json:"selector"`
 	// Box is x, y, width and height in the pixels of a Frame. An element in a frame of another origin has none.
-	Box      []float64  `json:"box,omitempty"`
-	Scroll   [2]float64 `json:"scroll,omitzero"` // of the page, when Box was measured
-	Likeness Likeness   `json:"likeness"`
+	Box      []float64              `json:"box,omitempty"`
+	View     `json:"view,omitzero"` // in which Box was measured
+	Likeness Likeness               `json:"likeness"`
 }
+
+// View says which part of which document a tab shows.
+type View struct {
+	Arrived int64      `json:"arrived"`         // when the document did, in Unix milliseconds
+	Scroll  [2]float64 `json:"scroll,omitzero"` // across and down
+}
+
+// Handover is how many milliseconds after a document's arrival a frame may still show the one before.
+const Handover = 50
 
 // Likeness holds the traits by which an element may be known again, such as its role, name and id.
 type Likeness map[string]string

@@ -55,11 +55,11 @@ type Dialog struct {
 // Frame is a picture of the whole viewport. Width and Height are in the page pixels that Input uses,
 // whatever the size of the image.
 type Frame struct {
-	Width  float64    `json:"width"`
-	Height float64    `json:"height"`
-	Scroll [2]float64 `json:"scroll,omitzero"` // of the page, across and down
-	JPEG   []byte     `json:"-"`
-	Time   int64      `json:"-"` // of its arrival, in Unix milliseconds
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+	View   `json:"view,omitzero"`
+	JPEG   []byte `json:"-"`
+	Time   int64  `json:"-"` // of its arrival, in Unix milliseconds
 }
 
 // Elements lists what `snapshot -i` would show now.

@@ -21,6 +21,7 @@ func (e Evidence) Masked(mask func(string) string) Evidence {
 	if command := detach(&e.Command); command != nil {
 		command.Meanings = nil
 		list(&command.Args)
+		list(&command.Warnings)
 		each(&command.Output, &command.Error, &command.URL)
 		if target := detach(&command.Target); target != nil {
 			each(&target.Selector)

@@ -153,7 +153,7 @@ func (d *document) finish(ctx context.Context, reply *devtools.Reply, result any
 	outcome := &answer.Result.Value
 	outcome.Value = result // encoding/json decodes into a pointer that an interface holds.
 	err := d.page.await(ctx, reply, &answer)
-	sightOf(ctx).add(outcome.Seen)
+	sightOf(ctx).add(d.page, outcome.Seen)
 	switch {
 	case err != nil:
 		return d.page.asReplaced(err)

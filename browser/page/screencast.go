@@ -30,7 +30,7 @@ type screencast struct {
 type castFrame struct {
 	Data      []byte
 	SessionID int
-	Metadata  struct{ DeviceWidth, DeviceHeight, PageScaleFactor float64 }
+	Metadata  struct{ DeviceWidth, DeviceHeight, PageScaleFactor, ScrollOffsetX, ScrollOffsetY float64 }
 }
 
 func (castFrame) ProtoEvent() string { return "Page.screencastFrame" }
@@ -38,6 +38,7 @@ func (castFrame) ProtoEvent() string { return "Page.screencastFrame" }
 func (p *Page) watchScreencast() {
 	cast := &p.cast
 	devtools.On(p.target, func(e castFrame) {
+		view := live.View{Arrived: p.Arrived(), Scroll: [2]float64{e.Metadata.ScrollOffsetX, e.Metadata.ScrollOffsetY}}
 		cast.mu.Lock()
 		defer cast.mu.Unlock()
 		if !cast.running {
@@ -47,7 +48,10 @@ func (p *Page) watchScreencast() {
 		if scale <= 0 {
 			scale = 1
 		}
-		cast.newest = &live.Frame{Width: e.Metadata.DeviceWidth / scale, Height: e.Metadata.DeviceHeight / scale, JPEG: e.Data, Time: time.Now().UnixMilli()}
+		cast.newest = &live.Frame{
+			Width: e.Metadata.DeviceWidth / scale, Height: e.Metadata.DeviceHeight / scale,
+			View: view, JPEG: e.Data, Time: time.Now().UnixMilli(),
+		}
 		if cast.unacked = append(cast.unacked, e.SessionID); cast.waiting > 0 {
 			p.acknowledge()
 		}

@@ -36,10 +36,11 @@ type seen struct {
 	}
 }
 
-func (s *Sight) add(news *seen) {
+func (s *Sight) add(p *Page, news *seen) {
 	if s == nil || news == nil {
 		return
 	}
+	news.Arrived = p.Arrived()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if news.Selector != "" && (s.target == nil || s.target.Selector == news.Selector) {
@@ -58,6 +59,11 @@ func (s *Sight) Seen() (target *live.Target, missing string, changes []live.Evid
 		return nil, s.target.Selector, s.changes
 	}
 	return s.target, "", s.changes
+}
+
+// Arrived is when the tab's document replaced the last, in Unix milliseconds.
+func (p *Page) Arrived() int64 {
+	return locked(p, func() int64 { return p.main.committed.UnixMilli() })
 }
 
 // Glance makes the least call that there is, so that a Sight gets the changes since the last.

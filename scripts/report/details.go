@@ -58,7 +58,8 @@ func (e evidence) details(step runs.Step) []detail {
 		target = step.Target.Selector
 	}
 	return filled(
-		detail{"Review", review}, detail{"Error", step.Error}, detail{"Output", step.Output}, detail{"Address", step.URL},
+		detail{"Review", review}, detail{"Error", step.Error}, detail{"Output", step.Output},
+		detail{"Warnings", strings.Join(step.Warnings, "\n")}, detail{"Address", step.URL},
 		detail{"Session", session}, detail{"Target", target}, detail{"Page changes", changes(step)}, detail{"Console", console(step)},
 		detail{"Requests", requests(step)}, detail{"Downloads", files(step.Downloads)}, detail{"Files", files(step.Kept)},
 	)

@@ -15,6 +15,7 @@ import (
 
 	"reel/browser/command"
 	"reel/browser/commands"
+	"reel/browser/live"
 	"reel/scripts/quote"
 	"reel/scripts/runs"
 )
@@ -48,7 +49,8 @@ func (e evidence) shots(step runs.Step) (shots []shot) {
 	} else if marked.file != "" {
 		shots = append(shots, marked)
 	}
-	if after.file != "" {
+	// A visual check that failed has its own, sharper picture of that moment.
+	if after.file != "" && !slices.ContainsFunc(step.Kept, func(kept runs.Kept) bool { return kept.Role == live.Actual && kept.File != "" }) {
 		shots = append(shots, after)
 	}
 	for i, kept := range step.Kept {
@@ -63,31 +65,12 @@ func (e evidence) shots(step runs.Step) (shots []shot) {
 	return shots
 }
 
-// actedBy is a time by which a step had waited for its target and scrolled to it, but before the next page was drawn.
-func (e evidence) actedBy(step runs.Step) int64 {
-	ended := step.Time + int64(step.Millis)
-	if step.Number == 1 || e.Steps[step.Number-2].URL == step.URL {
-		return ended
-	}
-	for _, request := range step.Requests {
-		if request.Type == "Document" {
-			return min(request.Time+request.Millis, ended)
-		}
-	}
-	return step.Time
-}
-
 func (e evidence) targetShot(step runs.Step) shot {
-	if step.Target == nil || len(step.Target.Box) != 4 {
+	a := e.Action(step)
+	if a == nil {
 		return shot{}
 	}
-	acted := e.actedBy(step)
-	for _, p := range slices.Backward(e.Pictures) {
-		if box := step.Target.Box; p.Session == step.Session && p.Time <= acted && p.Width*p.Height > 0 {
-			return shot{p.File, "The target", "_target", []float64{box[0] / p.Width, box[1] / p.Height, box[2] / p.Width, box[3] / p.Height}}
-		}
-	}
-	return shot{}
+	return shot{a.File, "The target", "_target", []float64{a.Box[0] / a.Width, a.Box[1] / a.Height, a.Box[2] / a.Width, a.Box[3] / a.Height}}
 }
 
 // bitmap is a file that has been seen to be a picture.

@@ -42,6 +42,10 @@ func (p *printer) ending(result Result) string {
 	if result.Status == Failed {
 		return line + lastFailure(result)
 	}
+	// A pass shows no output, but may have compared nothing.
+	for _, warning := range result.Attempts[len(result.Attempts)-1].Warnings {
+		line += "    ⚠ " + warning + "\n"
+	}
 	return line
 }
 

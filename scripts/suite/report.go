@@ -26,12 +26,13 @@ var endings = []Status{Passed, Flaky, Failed, Stopped, Skipped}
 
 // Attempt is one run of a script.
 type Attempt struct {
-	Run     string        `json:"run,omitempty"` // its id in runs.Home; none if it could not start
-	Outcome runs.Outcome  `json:"outcome"`
-	Exit    int           `json:"exit"`
-	Millis  int64         `json:"ms"`
-	Failure *runs.Failure `json:"failure,omitempty"`
-	Output  string        `json:"output"` // the end of what it printed
+	Run      string        `json:"run,omitempty"` // its id in runs.Home; none if it could not start
+	Outcome  runs.Outcome  `json:"outcome"`
+	Exit     int           `json:"exit"`
+	Millis   int64         `json:"ms"`
+	Failure  *runs.Failure `json:"failure,omitempty"`
+	Output   string        `json:"output"`             // the end of what it printed
+	Warnings []string      `json:"warnings,omitempty"` // of its commands, each once
 }
 
 // Result is how a script fared.

@@ -37,19 +37,21 @@ func clientIn(namespace, variable string) client.Client {
 // on release, or when this process dies.
 func (s *scope) hold(ctx context.Context) (release func(), err error) {
 	input := leash{taken: make(chan struct{}), dropped: make(chan struct{})}
-	ended := make(chan error, 1)
+	var problem error
+	ended := make(chan struct{})
 	go func() {
+		defer close(ended)
 		var complaint strings.Builder
 		streams := wire.Streams{In: input, Out: io.Discard, Err: &complaint}
 		_, err := clientIn(s.namespace, s.variable).Stream(context.WithoutCancel(ctx), []string{"hold"}, streams)
 		if err == nil {
 			err = fmt.Errorf("the daemon cannot run a suite; if it is an older Reel's, end it with `reel kill`: %s", &complaint)
 		}
-		ended <- err
+		problem = err
 	}()
 	select {
-	case err := <-ended:
-		return nil, err
+	case <-ended:
+		return nil, problem
 	case <-input.taken:
 		return func() {
 			close(input.dropped)

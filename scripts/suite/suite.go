@@ -107,7 +107,7 @@ func (s *suite) attempt(ctx context.Context, path string) Attempt {
 		Run: summary.ID, Outcome: summary.Outcome, Exit: summary.Exit, Failure: summary.Failure, Millis: time.Since(began).Milliseconds(),
 	}
 	if run, err := s.store.Read(summary.ID); err == nil {
-		attempt.Output = run.Output
+		attempt.Output, attempt.Warnings = run.Output, warningsOf(run)
 	}
 	switch {
 	case err == nil || attempt.Failure != nil:
@@ -117,4 +117,15 @@ func (s *suite) attempt(ctx context.Context, path string) Attempt {
 		attempt.Outcome, attempt.Exit, attempt.Failure = runs.Failed, cmp.Or(attempt.Exit, 1), &runs.Failure{Message: err.Error()}
 	}
 	return attempt
+}
+
+func warningsOf(run *runs.Run) (warnings []string) {
+	for _, step := range run.Steps {
+		for _, warning := range step.Warnings {
+			if !slices.Contains(warnings, warning) {
+				warnings = append(warnings, warning)
+			}
+		}
+	}
+	return warnings
 }

@@ -103,12 +103,13 @@ func TestParallelScriptsShareNoSession(t *testing.T) {
 
 func TestSettingsReachScriptsInOneWarmBrowser(t *testing.T) {
 	const script = `set -ex; agent-browser open $SITE; [ "$(reel eval navigator.userAgent)" = '"Tester"' ]; reel cookies | grep who=ada
-[ $REEL_UPDATE_BASELINES = 1 ]; ls $REEL_HOME/daemon/scratch >>../browsers`
+[ $REEL_UPDATE_BASELINES = 1 ]; ls $REEL_HOME/daemon/scratch >>../browsers; reel expect screenshot page`
 	p := newProject(t, map[string]string{
 		"tests/a.sh": script, "tests/b.sh": script,
 		"login.json": `{"cookies": [{"name": "who", "value": "ada", "domain": "127.0.0.1", "path": "/", "expires": -1}], "origins": []}`,
 	})
-	p.expect("--user-agent Tester run tests -j 1 --timeout 3m --state login.json --json --update-baselines", 0, `"success":true`)
+	p.expect("--user-agent Tester run tests -j 1 --timeout 3m --state login.json --json --update-baselines", 0, `"success":true`,
+		`a.sh passed .*\n    ⚠ page had no baseline`, `"warnings":\["page had no`)
 	if browsers := strings.Fields(p.read("browsers")); len(browsers) != 2 || browsers[0] != browsers[1] {
 		t.Errorf("the scripts ran in %q", browsers)
 	}

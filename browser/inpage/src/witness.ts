@@ -81,7 +81,8 @@ export function sighting(): () => object {
   const { selector, element } = takeSought() ?? {};
   const likeness = element && likenessOf(element);
   return () => {
-    const seen = { selector, likeness, box: element && boxOf(element), changes };
+    const box = element && boxOf(element);
+    const seen = { selector, likeness, box, view: box && { scroll: [top?.scrollX, top?.scrollY] }, changes };
     changes = [];
     return seen;
   };

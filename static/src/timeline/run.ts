@@ -22,6 +22,7 @@ export interface Summary {
 export interface Run extends Summary {
   steps: Step[];
   commands: string[];
+  actions: ((Picture & { box: number[] }) | null)[];
   pictures: Picture[];
   output: string;
   changed: boolean;
@@ -35,10 +36,10 @@ export interface Step {
   session: string;
   output?: string;
   error?: string;
+  warnings?: string[];
   exit: number;
   line?: number;
   url?: string;
-  target?: { selector: string; box?: [number, number, number, number] };
   before?: string;
   after?: string;
   changes: { added?: string[]; removed?: string[]; more?: number }[];
@@ -77,6 +78,7 @@ export const filePath = (run: Run, name: string) => `${runPath("file", run.id)}&
 export const pictureAddress = (run: Run, name: string) => addressOf(filePath(run, name));
 
 export const commandOf = (run: Run, step: Step) => run.commands[step.number - 1] ?? "";
+export const actionOf = (run: Run, step: Step) => run.actions[step.number - 1] ?? undefined;
 export const keptAs = (step: Step, role: string) => step.kept.find((file) => file.role === role);
 
 export function outcomeOf(run: Run, step: Step): Outcome {
@@ -114,18 +116,7 @@ export function pictureAt(run: Run, time: number, session?: string): Picture | u
 
 export const pictureNamed = (run: Run, file?: string) => run.pictures.find((picture) => picture.file === file);
 
-/** How long after a scroll its frame may arrive, in milliseconds. */
-const drawing = 150;
-
-/** The picture in which a step found its target: the last before it ended, or before the next page could be drawn. */
-export function actionPicture(run: Run, step: Step): Picture | undefined {
-  const previous = run.steps[step.number - 2];
-  const isSameSession = previous?.session === step.session;
-  const navigated = isSameSession && previous.url !== step.url;
-  const left = isSameSession ? pictureNamed(run, previous.after) : undefined;
-  const sent = navigated && step.requests.find(({ type }) => type === "Document");
-  const ended = step.time + step.ms;
-  const found = sent ? Math.min(sent.time + sent.ms, ended + drawing) : navigated ? step.time : ended;
-  const until = Math.max(found, left?.time ?? 0);
-  return pictureAt(run, until, step.session) ?? pictureNamed(run, step.after);
+/** The address of the page as a step found it. */
+export function urlBefore(run: Run, step: Step): string | undefined {
+  return run.steps.findLast(({ number, session }) => number < step.number && session === step.session)?.url;
 }

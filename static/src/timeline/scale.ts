@@ -18,10 +18,12 @@ export class Scale {
     const last = steps.at(-1);
     this.start = steps[0]?.time ?? started;
     this.end = Math.max(this.start + 1, last ? last.time + last.ms + 1 : 0, pictures.at(-1)?.time ?? 0);
-    for (const time of [this.start, ...steps.map((step) => step.time), this.end]) {
+    // Until the first picture the browser is starting, and there is nothing to look at.
+    const pictured = Math.max(this.start, pictures[0]?.time ?? 0);
+    for (const time of [this.start, pictured, ...steps.map((step) => step.time), this.end].sort((a, b) => a - b)) {
       const before = this.knots.at(-1);
-      if (!before) this.knots.push({ time, place: 0 });
-      else if (time > before.time) this.knots.push({ time, place: before.place + Math.sqrt(time - before.time) });
+      const room = Math.sqrt(time - (before?.time ?? time)) / (time <= pictured ? 8 : 1);
+      if (!before || room) this.knots.push({ time, place: (before?.place ?? 0) + room });
     }
     const length = this.knots.at(-1)?.place ?? 1;
     for (const knot of this.knots) knot.place /= length;

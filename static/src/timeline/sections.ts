@@ -27,7 +27,9 @@ const sections: Record<string, Section> = {
   Error: (_, step) => [text(step.error, "error")],
   "Proposed change": proposal,
   Result: (run, step) => [text(resultOf(run, step))],
-  "How the run ended": (run, step) => (step === fatalStep(run) && !step.error ? [text(endOf(run), "error")] : []),
+  Warnings: (_, step) => step.warnings?.map((warning) => text(`⚠ ${warning}`)) ?? [],
+  "How the run ended": (run, step) =>
+    step === fatalStep(run) && !(step.error && run.outcome === "failed") ? [text(endOf(run), "error")] : [],
   URL: (_, step) => [text(step.url)],
   Session: (run, step) => [run.steps.some(({ session }) => session !== step.session) && text(step.session)],
   "Page changes": (_, step) =>

@@ -1,7 +1,7 @@
 import { element, part } from "../dom";
 import { fillCells } from "../list";
 import {
-  actionPicture,
+  actionOf,
   keptAs,
   type Picture,
   pictureAddress,
@@ -9,6 +9,7 @@ import {
   pictureNamed,
   type Run,
   type Step,
+  urlBefore,
 } from "./run";
 import { outcomeNames, whenText } from "./words";
 
@@ -21,7 +22,7 @@ function viewsOf(run: Run, step: Step): Record<string, string | undefined> {
     const [Baseline, Actual, Difference] = ["baseline", "actual", "difference"].map((role) => keptAs(step, role)?.file);
     return { Baseline, Actual, ...(Difference && { Difference }) };
   }
-  const Action = step.target?.box && actionPicture(run, step)?.file;
+  const Action = actionOf(run, step)?.file;
   return { Before: step.before, ...(Action && { Action }), After: step.after };
 }
 
@@ -59,11 +60,12 @@ export class Stage {
       control.ariaPressed = String(control.dataset.view === view);
     }
     const which = `${this.label} · ${outcomeNames[run.outcome]} · ${whenText(run.started)}`;
-    fillCells(this.root, { ".which": which, ".address": step?.url ?? "" });
     const file = typeof view === "number" ? pictureAt(run, view, step?.session)?.file : views[view];
+    const isEarly = typeof view === "number" ? file !== step?.after : view === "Before" || view === "Action";
+    fillCells(this.root, { ".which": which, ".address": (step && isEarly ? urlBefore(run, step) : step?.url) ?? "" });
     if (!step) this.explain(run.steps.length ? "This run has no such step." : "The script has used no browser.");
     else if (!file) this.explain(view === "Baseline" ? "There was no baseline." : "No picture of this moment.");
-    else this.load(run, file, file === views.Action ? step.target?.box : undefined);
+    else this.load(run, file, file === views.Action ? actionOf(run, step)?.box : undefined);
   }
 
   private explain(reason: string): void {

@@ -4,7 +4,7 @@ import { attempt, onClick } from "../notices";
 import { durationText } from "../panels/format";
 import { align, type Row } from "./align";
 import { Film } from "./film";
-import { actionPicture, fatalStep, type Run, type Step, stepAt } from "./run";
+import { actionOf, fatalStep, type Run, type Step, stepAt } from "./run";
 import type { Desk } from "./sections";
 import { Sheet } from "./sheet";
 import { Stage, type View } from "./stage";
@@ -14,8 +14,13 @@ import { counted, drawSign, outcomeNames, whenText } from "./words";
 /** Where the playhead stands for one of a step's views. It stays within the step, whose picture may be older. */
 function momentOf(run: Run, step: Step, view: string): number {
   if (view === "Before") return step.time;
-  const action = view !== "After" && step.target?.box ? actionPicture(run, step) : undefined;
+  const action = view === "After" ? undefined : actionOf(run, step);
   return Math.min(step.time + step.ms, Math.max(step.time, action?.time ?? Infinity));
+}
+
+function endingAt(run: Run, step: Step): string {
+  if (step.done && !step.exit) return "Ended after";
+  return run.outcome === "failed" ? "Failed at" : "Ended in";
 }
 
 /** One run, or two side by side: keeps the filmstrip, the steps, the pictures and the details on the same step. */
@@ -112,7 +117,7 @@ export class RunView {
 
     const fatal = fatalStep(run);
     button("timeline-trouble").hidden = !fatal;
-    button("timeline-trouble").textContent = `${fatal?.exit ? "Failed at" : "Ended after"} step ${fatal?.number}`;
+    button("timeline-trouble").textContent = fatal ? `${endingAt(run, fatal)} step ${fatal.number}` : "";
     const differences = this.rows.filter((row) => row.difference);
     const at = this.row ? differences.indexOf(this.row) : -1;
     const next = button("timeline-difference");

@@ -14,6 +14,7 @@ import (
 	"github.com/cli/browser"
 
 	"reel/browser/command"
+	"reel/browser/fence"
 	"reel/ui/gate"
 )
 
@@ -44,6 +45,12 @@ func Serve(ctx context.Context, options Options) error {
 		return err
 	}
 	defer listener.Close()
+	port := listener.Addr().(*net.TCPAddr).Port
+	unmark, err := fence.MarkWorkbench(port)
+	if err != nil {
+		return err
+	}
+	defer unmark()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	bench, err := openWorkbench(ctx, options)
@@ -52,7 +59,7 @@ func Serve(ctx context.Context, options Options) error {
 	}
 	defer bench.close()
 
-	entrance := gate.New(int(listener.Addr().(*net.TCPAddr).AddrPort().Port()))
+	entrance := gate.New(port)
 	app := bench.routes(ctx, entrance)
 	failed := make(chan error, 1)
 	go func() { failed <- app.Listener(listener) }()

@@ -72,6 +72,10 @@ func fetchDocument(ctx context.Context, c *call, args markdownArgs) (reader.Docu
 	ctx, cancel := context.WithTimeout(ctx, page.Timeout(ctx, 10*time.Second))
 	defer cancel()
 	transport := &http.Transport{DisableKeepAlives: true, Proxy: func(request *http.Request) (*url.URL, error) {
+		// This is the one hook that sees every request, redirects included, before it goes.
+		if err := c.Session.Options.Fence.CheckFetch(ctx, request.URL.String()); err != nil {
+			return nil, err
+		}
 		proxy := c.Session.Options.Proxy
 		config := httpproxy.Config{HTTPProxy: proxy.Server, HTTPSProxy: proxy.Server, NoProxy: strings.ReplaceAll(proxy.Bypass, ";", ",")}
 		through, err := config.ProxyFunc()(request.URL)

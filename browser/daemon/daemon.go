@@ -35,6 +35,7 @@ type daemon struct {
 	events     hub
 	recordings sync.Map // of *recording, by session
 	witnesses  sync.Map // of *witness, by run
+	fences     sync.Map // of *session.Fence, by session
 
 	mu      sync.Mutex
 	clients int
@@ -168,6 +169,8 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 		d.watch(ctx, conn, reader, string(payload))
 	case kind == wire.Witness:
 		d.testify(ctx, conn, reader, payload)
+	case kind == wire.Fence:
+		d.keepFence(ctx, conn, reader)
 	case kind == wire.Call:
 		if request, err := wire.DecodeRequest(payload); err == nil {
 			d.answer(ctx, conn, reader, request)

@@ -17,17 +17,26 @@ func (d *daemon) execute(ctx context.Context, c *command.Call, line *command.Lin
 	if ms := c.Settings.Timeout; ms != nil {
 		ctx = page.WithTimeout(ctx, time.Duration(*ms)*time.Millisecond)
 	}
-	needs := line.Command.Needs
-	if needs == command.Daemon {
+	_, err := d.fenceOf(c)
+	if err != nil {
+		return command.Result{}, err
+	}
+	if line.Command.Needs == command.Daemon {
 		return c.Run(ctx, line)
 	}
-	var err error
 	if c.Session, err = d.sessionFor(ctx, c, line.Command.Restarts); err != nil {
 		return command.Result{}, err
 	}
 	ctx, done := c.Session.Use(ctx)
 	defer done()
-	if needs != command.Session && !isQuiet(c) {
+	if c.Session.Options.Fence != nil {
+		return runFenced(ctx, c, line, func(ctx context.Context) (command.Result, error) { return d.inSession(ctx, c, line) })
+	}
+	return d.inSession(ctx, c, line)
+}
+
+func (d *daemon) inSession(ctx context.Context, c *command.Call, line *command.Line) (_ command.Result, err error) {
+	if line.Command.Needs != command.Session && !isQuiet(c) {
 		endTurn, err := c.Session.TakeTurn(ctx)
 		if err != nil {
 			return command.Result{}, err
@@ -102,7 +111,7 @@ func isQuiet(c *command.Call) bool { return c.Getenv("REEL_QUIET") != "" }
 
 func (d *daemon) sessionFor(ctx context.Context, c *command.Call, restarts bool) (*session.Session, error) {
 	name := string(c.Settings.Session)
-	options, err := c.SessionOptions()
+	options, err := d.optionsFor(c)
 	if err != nil {
 		return nil, err
 	}
@@ -111,6 +120,8 @@ func (d *daemon) sessionFor(ctx context.Context, c *command.Call, restarts bool)
 		return nil, err
 	}
 	switch flag := s.Options.Differs(options); {
+	case s.Options.Fence != options.Fence:
+		return nil, fmt.Errorf("the fence of session %s has just come or gone", name)
 	case s.IsLost() && !restarts:
 		return nil, errors.Join(fmt.Errorf("the browser of session %s has ended, and its tabs are lost; `open` starts another", name), s.Close())
 	case s.IsLost():

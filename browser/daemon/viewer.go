@@ -113,6 +113,7 @@ func (v *viewer) obey(ctx context.Context, control live.Control) {
 			ctx, done := s.Use(ctx)
 			defer done()
 			p.Attend(ctx, true)
+			takeOver(s, *control.Input)
 			v.prepareFor(ctx, *control.Input)
 			p.Forward(ctx, *control.Input)
 			v.lookAfter(*control.Input)

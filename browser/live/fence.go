@@ -30,3 +30,17 @@ type Hold struct {
 	Body   string   `json:"body,omitempty"` // its start
 	Site   string   `json:"site"`           // what to add to Fence.Trusted, or for Leaving to Fence.Sites
 }
+
+// FenceOrder is one message from a fence's keeper. The first sets the fence; one with neither Set nor Decide only asks.
+type FenceOrder struct {
+	Set    *Fence   `json:"set,omitempty"`
+	Env    []string `json:"env,omitempty"` // with the first: the keeper's environment, which may give its sessions a scope
+	Decide int      `json:"decide,omitempty"`
+	Allow  bool     `json:"allow,omitempty"`
+}
+
+// FenceAnswer follows each FenceOrder.
+type FenceAnswer struct {
+	Held  []Hold `json:"held,omitempty"`
+	Error string `json:"error,omitempty"`
+}

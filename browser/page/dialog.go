@@ -74,6 +74,7 @@ func (p *Page) AnswerDialog(ctx context.Context, accept bool, text string) error
 	if dialog == nil {
 		return errors.New("No dialog is showing") //nolint:staticcheck // Scripts match agent-browser's words.
 	}
+	programOf(ctx).aim()
 	if err := p.target.Call(ctx, proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}, nil); err != nil {
 		return err
 	}

@@ -90,6 +90,7 @@ func (p *Page) evaluate(ctx context.Context, script, finish string) (Value, erro
 	if err != nil {
 		return Value{}, err
 	}
+	programOf(ctx).input()
 	var answer evaluation
 	err = p.await(ctx, target.Start(proto.RuntimeEvaluate{
 		Expression: script, UniqueContextID: world, ReplMode: true, AwaitPromise: true, UserGesture: true,

@@ -25,6 +25,8 @@ type frame struct {
 	request   proto.NetworkRequestID // the request of a navigation that has not committed
 	loader    proto.NetworkLoaderID
 
+	asked     time.Time // when its latest navigation began
+	setOut    time.Time // the same for the one that led to its document
 	committed time.Time
 	parsed    time.Time // DOMContentLoaded; zero before it
 	loaded    bool
@@ -145,7 +147,7 @@ func (p *Page) commit(target *devtools.Target, info *proto.PageFrame) {
 	f.moveTo(target)
 	p.setParent(f, info.ParentID, target)
 	p.removeChildren(f)
-	f.url, f.name, f.loader = addressOf(info), info.Name, info.LoaderID
+	f.url, f.name, f.loader, f.setOut = addressOf(info), info.Name, info.LoaderID, f.asked
 	f.requested, f.request, f.committed, f.parsed, f.loaded = time.Time{}, "", time.Now(), time.Time{}, false
 	p.commits++
 	p.traffic.forget(func(open *flight) bool { return open.frame == f.id && open.loader != f.loader })

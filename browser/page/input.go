@@ -96,6 +96,7 @@ func (p *Page) send(ctx context.Context, build func(h *hands) []proto.Request) e
 		return err
 	}
 	p.noteAction()
+	programOf(ctx).input()
 	replies := make([]*devtools.Reply, len(events))
 	for i, event := range events {
 		replies[i] = p.target.Start(event)

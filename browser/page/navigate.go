@@ -113,6 +113,11 @@ func (p *Page) Navigate(ctx context.Context, url string) error {
 	if p.host.OnGrid && strings.HasPrefix(strings.TrimPrefix(strings.ToLower(url), "view-source:"), "file:") {
 		return errors.New("a file: address cannot be opened with --grid, whose browser has another machine's files; serve it over HTTP")
 	}
+	if p.host.Admit != nil {
+		if err := p.host.Admit(url); err != nil {
+			return err
+		}
+	}
 	return p.navigate(ctx, url, func(ctx context.Context) (bool, error) {
 		var answer struct {
 			LoaderID, ErrorText string
@@ -180,6 +185,10 @@ func (p *Page) navigate(ctx context.Context, url string, begin func(context.Cont
 	var before int
 	p.update(func() { before, p.crashed = p.commits, false })
 
+	if ctx.Err() != nil && !errors.Is(context.Cause(ctx), errSlow) {
+		return context.Cause(ctx)
+	}
+	programOf(ctx).navigate()
 	commits, err := begin(ctx)
 	if err == nil && commits {
 		err = p.until(ctx, func() (bool, time.Duration) { return p.commits > before, 0 })
@@ -200,7 +209,7 @@ func (p *Page) navigate(ctx context.Context, url string, begin func(context.Cont
 // freeIfStuck ends a script that never yields, since the next document may need its process. It also lets a
 // new tab finish its set-up: a navigation that overtakes that crashes the renderer.
 func (p *Page) freeIfStuck(ctx context.Context) {
-	if locked(p, func() bool { return p.obstacle() == nil && p.main.request == "" }) && !p.Answers(ctx) {
+	if locked(p, func() bool { return p.obstacle() == nil && p.main.request == "" }) && !p.Answers(ctx) && ctx.Err() == nil {
 		p.target.Start(proto.RuntimeTerminateExecution{})
 	}
 }

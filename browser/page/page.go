@@ -27,6 +27,8 @@ type Host struct {
 	Visited func(p *Page, url string)
 	// Acted, if set, reports input or a script of ours on its way to the page.
 	Acted func()
+	// Admit, if set, may refuse an address that a command opens.
+	Admit func(url string) error
 	// Changed is notified when something that a viewer shows may have changed.
 	Changed *signal.Change
 	Secrets *secret.Set
@@ -69,6 +71,7 @@ type Page struct {
 	marked   *devtools.Target // where the inspector's highlight shows
 
 	challenge *live.Challenge
+	poppedUp  time.Time // when another page opened it
 }
 
 // Attach takes charge of a tab that waits for its debugger, and lets it run.
@@ -80,6 +83,9 @@ func Attach(target *devtools.Target, info *proto.TargetTargetInfo, host Host) *P
 	}
 	p.main = p.frame(proto.PageFrameID(info.TargetID), target)
 	p.main.url, p.current = info.URL, p.main
+	if info.OpenerID != "" {
+		p.poppedUp = time.Now()
+	}
 	devtools.On(target, func(proto.InspectorTargetCrashed) { p.update(p.onCrash) })
 	devtools.On(target, func(proto.PageWindowOpen) { p.update(func() { p.popups++ }) })
 	p.watchDialogs()

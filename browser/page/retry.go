@@ -123,6 +123,7 @@ func (p *Page) followFrom(ctx context.Context, scope *frame, sel selector.Select
 				return d, err
 			}
 		}
+		programOf(ctx).aim()
 		err = work(ctx, d, query)
 		var inner *inFrameError
 		if !errors.As(err, &inner) {

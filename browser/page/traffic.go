@@ -149,7 +149,7 @@ func (p *Page) beginFlight(target *devtools.Target, e requestSent) {
 	p.traffic.last = time.Now()
 	p.traffic.open[e.RequestID] = &flight{submits: e.Request.Method != http.MethodGet, url: e.Request.URL, began: time.Now(), frame: e.FrameID, loader: e.LoaderID, target: target}
 	if f := p.frames[e.FrameID]; f != nil && e.Type == "Document" && e.LoaderID != f.loader {
-		f.request, f.requested = e.RequestID, time.Time{}
+		f.request, f.requested, f.asked = e.RequestID, time.Time{}, time.Now()
 		if f == p.main {
 			p.challenge = nil
 		}

@@ -37,6 +37,8 @@ type Options struct {
 	Restore   string `flag:"--restore"`
 	NeverSave bool   `flag:"--restore-save"`
 
+	Fence *Fence // nil for a session that has none
+
 	WindowByDefault bool          // Headed for a new session, but no reason to restart a running one
 	IdleTimeout     time.Duration // 0 for never
 	Env             []string      // the browser's environment
@@ -68,7 +70,7 @@ func (o Options) process() chromium.Options {
 
 // needsOwnBrowser reports settings that a browser context cannot have.
 func (o Options) needsOwnBrowser() bool {
-	return o.Profile != "" || o.Headed || len(o.Extensions) > 0 || o.Endpoint != "" || o.Grid.IsSet()
+	return o.Profile != "" || o.Headed || len(o.Extensions) > 0 || o.Endpoint != "" || o.Grid.IsSet() || o.Fence != nil
 }
 
 // IsAttached reports a browser that is somebody else's.

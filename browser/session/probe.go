@@ -74,6 +74,9 @@ func (p *Probe) drop(e pausedProbe) {
 
 // Ask makes one request.
 func (p *Probe) Ask(ctx context.Context, method, address string, wantsHTML bool) (Answer, error) {
+	if err := p.session.Options.Fence.CheckScheme(address); err != nil {
+		return Answer{}, err
+	}
 	paused := make(chan pausedProbe, 8)
 	p.paused.Store(&paused)
 	defer p.paused.Store(nil)

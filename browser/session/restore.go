@@ -34,6 +34,7 @@ func (s *Session) noteOrigin(origin string, perTab []page.Item) {
 }
 
 func (s *Session) visited(p *page.Page, address string) {
+	s.leaveRefused(p)
 	if origin := page.OriginOf(address); origin != "" && siteOf(address) == siteOf(p.URL()) {
 		s.noteOrigin(origin, nil) // The storage of a cross-site frame is partitioned, and out of reach.
 	}

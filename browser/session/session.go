@@ -36,6 +36,7 @@ type Session struct {
 	turn     chan struct{} // holds a token while an action runs
 	changed  signal.Change // of the tabs
 	kept     sync.Map
+	judged   judged
 	waiters  int // callers who wait for it to start; guarded by the manager
 
 	mu          sync.Mutex
@@ -83,6 +84,11 @@ func (s *Session) start(ctx context.Context) (err error) {
 	}
 	if err := s.applyOptions(); err != nil {
 		return err
+	}
+	if s.Options.Fence != nil {
+		if err := s.raiseFence(ctx); err != nil {
+			return err
+		}
 	}
 	s.browser.sessions.Store(s.context, s)
 	s.browser.root.AfterEnd(s.manager.Changed.Notify)

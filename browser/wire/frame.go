@@ -26,7 +26,8 @@ const (
 	NotMine   Kind = 'N' // daemon: the command runs in the client, or in another namespace
 	Watch     Kind = 'V' // client: a session's name; the connection becomes a live view
 	Witness   Kind = 'R' // client: a live.Witness; the connection becomes a run's evidence
-	Message   Kind = 'M' // either side of those two: JSON
+	Fence     Kind = 'F' // client: nothing; the connection keeps a session's fence
+	Message   Kind = 'M' // either side of those three: JSON
 	Picture   Kind = 'P' // daemon: the image of the Message before it
 )
 

@@ -3,7 +3,12 @@ package runs
 import (
 	"slices"
 	"sort"
+
+	"reel/browser/live"
 )
+
+// firstDrawing is how long a new page may take to be drawn, in milliseconds.
+const firstDrawing = 2000
 
 // Action is the picture in which a step found its target.
 type Action struct {
@@ -16,46 +21,55 @@ func (run *Run) Action(step Step) *Action {
 	if step.Target == nil || len(step.Target.Box) != 4 {
 		return nil
 	}
-	previous := step
-	if step.Number > 1 && run.Steps[step.Number-2].Session == step.Session {
-		previous = run.Steps[step.Number-2]
-	}
-	acted := step.actedBy(previous.URL != step.URL)
-	var chosen *Picture
+	acted, target := run.actedBy(step), step.Target
+	var chosen *Action
 	for _, picture := range run.picturesAround(step) {
-		// The page that the previous step led to may be drawn only now.
-		if chosen == nil || picture.Time <= acted || previous.Number != step.Number && picture.File == previous.After {
-			chosen = &picture
+		// The scroll may be drawn only as the next page arrives.
+		lingers := picture.Time < picture.Arrived+live.Handover && picture.Arrived > target.Arrived &&
+			picture.Scroll == target.Scroll && target.Scroll != [2]float64{}
+		if picture.Session != step.Session || picture.Arrived != target.Arrived && !lingers {
+			continue
+		}
+		// A step that scrolls is often quicker than the browser draws.
+		box := slices.Clone(target.Box)
+		box[0], box[1] = box[0]+target.Scroll[0]-picture.Scroll[0], box[1]+target.Scroll[1]-picture.Scroll[1]
+		inView := box[0] < picture.Width && box[1] < picture.Height && box[0]+box[2] > 0 && box[1]+box[3] > 0
+		switch isExact := picture.Scroll == target.Scroll; {
+		case !inView:
+		case chosen == nil, picture.corrects(chosen.Picture),
+			picture.Time <= acted && (isExact || chosen.Scroll != target.Scroll),
+			picture.Time <= acted+drawing && isExact && chosen.Scroll != target.Scroll:
+			chosen = &Action{picture, box}
 		}
 	}
-	if chosen == nil || chosen.Width*chosen.Height == 0 {
-		return nil
-	}
-	return &Action{*chosen, step.Target.Box}
+	return chosen
 }
 
-// actedBy is a time by which a step had waited for its target and scrolled to it, but before the next page was drawn.
-func (step *Step) actedBy(navigated bool) int64 {
-	if !navigated {
-		return step.Time + int64(step.Millis)
-	}
-	for _, request := range step.Requests {
-		if request.Type == "Document" {
-			return request.Time + request.Millis
+// corrects reports that an earlier picture of the same document came so soon that it may show the one before.
+func (p Picture) corrects(earlier Picture) bool {
+	return p.Arrived == earlier.Arrived && earlier.Time < p.Arrived+live.Handover && p.Time < p.Arrived+live.Handover+drawing
+}
+
+// actedBy is a time by which a step had waited for its target, but before a script had drawn the page of another address.
+func (run *Run) actedBy(step Step) int64 {
+	if step.Number > 1 {
+		previous := run.Steps[step.Number-2]
+		loaded := slices.ContainsFunc(step.Requests, func(request live.Request) bool { return request.Type == "Document" })
+		if previous.Session == step.Session && previous.URL != step.URL && !loaded {
+			return step.Time
 		}
 	}
-	return step.Time
+	return step.Time + int64(step.Millis)
 }
 
-// picturesAround lists the session's pictures from the one that a step began with, to those being drawn as it ended.
+// picturesAround starts at the picture that a step began with.
 func (run *Run) picturesAround(step Step) []Picture {
 	until := func(time int64) int {
 		return sort.Search(len(run.Pictures), func(i int) bool { return run.Pictures[i].Time > time })
 	}
-	isOther := func(picture Picture) bool { return picture.Session != step.Session }
 	from := max(until(step.Time)-1, 0)
-	for from > 0 && isOther(run.Pictures[from]) {
+	for from > 0 && run.Pictures[from].Session != step.Session {
 		from--
 	}
-	return slices.DeleteFunc(slices.Clone(run.Pictures[from:until(step.Time+int64(step.Millis)+drawing)]), isOther)
+	return run.Pictures[from:until(step.Time+int64(step.Millis)+firstDrawing)]
 }

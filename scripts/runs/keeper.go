@@ -76,11 +76,9 @@ func (k *Keeper) create(start Start) (err error) {
 	if err := os.MkdirAll(k.store.Dir, 0o700); err != nil {
 		return err
 	}
-	now := time.Now()
-	for err = os.ErrExist; errors.Is(err, os.ErrExist); now = now.Add(time.Millisecond) {
-		k.ID = idOf(now, start)
-		k.dir = filepath.Join(k.store.Dir, k.ID)
-		err = os.Mkdir(k.dir, 0o700)
+	k.ID, err = k.store.newFolder(time.Now(), start)
+	if k.dir = filepath.Join(k.store.Dir, k.ID); err == nil {
+		err = k.store.inherit(k.ID, start.From)
 	}
 	if k.lock, k.files.dir = folderLock(k.dir), k.dir; err == nil {
 		err = k.lock.Lock()
@@ -95,6 +93,15 @@ func (k *Keeper) create(start Start) (err error) {
 		_, _, _ = k.log.Close(), k.lock.Close(), os.RemoveAll(k.dir)
 	}
 	return err
+}
+
+// newFolder makes a run's folder, with the first id from that time on that is free.
+func (s Store) newFolder(began time.Time, start Start) (id string, err error) {
+	for err = os.ErrExist; errors.Is(err, os.ErrExist); began = began.Add(time.Millisecond) {
+		id = idOf(began, start)
+		err = os.Mkdir(filepath.Join(s.Dir, id), 0o700)
+	}
+	return id, err
 }
 
 // Env is the variable that ties a command to the run.
@@ -127,7 +134,9 @@ func (k *Keeper) take(e live.Evidence) {
 		k.Secrets.Add(e.Secrets...)
 	case e.Frame != nil:
 		if name, err := k.files.addPicture(e.Frame.JPEG); err == nil {
-			k.write(entry{Time: e.Time, Picture: &Picture{Time: e.Time, File: name, Session: e.Session, Width: e.Frame.Width, Height: e.Frame.Height}})
+			k.write(entry{Time: e.Time, Picture: &Picture{
+				Time: e.Time, File: name, Session: e.Session, Width: e.Frame.Width, Height: e.Frame.Height, View: e.Frame.View,
+			}})
 		}
 	case e.Download != nil:
 		k.write(entry{Time: e.Time, Kept: k.files.addDownload(*e.Download)})

@@ -107,6 +107,12 @@ func (step *Step) choosePictures(pictures []Picture, later []Step) {
 	if after < len(pictures) && (after == 0 || after == until(ended) && pictures[after].Time < ended+drawing) {
 		after++
 	}
+	// A page that had arrived by the step's end may be drawn much later.
+	for i := after; i > 0 && i < until(ended+firstDrawing) && pictures[i].Arrived <= ended+1; i++ {
+		if pictures[i].Arrived > pictures[after-1].Arrived || pictures[i].corrects(pictures[after-1]) {
+			after = i + 1
+		}
+	}
 	if before := until(step.Time); before > 0 {
 		step.Before = pictures[before-1].File
 	}

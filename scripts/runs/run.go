@@ -41,6 +41,8 @@ type Start struct {
 	Task  string `json:"task,omitempty"`
 	Model string `json:"model,omitempty"`
 	From  string `json:"from,omitempty"` // the id of the run that this one goes on from
+	// Foreign marks a run that came in a handoff, or goes on from one that did.
+	Foreign bool `json:"foreign,omitempty"`
 }
 
 // Failure is why a run failed.
@@ -88,11 +90,12 @@ type Step struct {
 
 // Picture is a frame of a session's current tab. Width and Height are in the pixels of a target's box.
 type Picture struct {
-	Time    int64   `json:"time"`
-	File    string  `json:"file"` // see Store.File
-	Session string  `json:"session"`
-	Width   float64 `json:"width"`
-	Height  float64 `json:"height"`
+	Time      int64   `json:"time"`
+	File      string  `json:"file"` // see Store.File
+	Session   string  `json:"session"`
+	Width     float64 `json:"width"`
+	Height    float64 `json:"height"`
+	live.View `json:"view,omitzero"`
 }
 
 // Kept is a file that a step downloaded, wrote or compared with.
@@ -125,4 +128,5 @@ type Review struct {
 	Step    int     `json:"step"` // its Number
 	Verdict Verdict `json:"verdict"`
 	Note    string  `json:"note"`
+	Foreign bool    `json:"foreign,omitempty"` // it came in a handoff
 }

@@ -1,0 +1,43 @@
+package runs_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"reel/scripts/runs"
+)
+
+func TestPicturesOfAClickThatScrollsAndLeadsToAnotherPage(t *testing.T) {
+	picture := func(time int, file string, arrived, scroll int) string {
+		return fmt.Sprintf(`{"picture":{"time":%d,"file":%q,"width":800,"height":600,"view":{"arrived":%d,"scroll":[0,%d]}},"time":%[1]d}`+"\n",
+			time, file, arrived, scroll)
+	}
+	const steps = `{"start":{"version":1},"time":1}
+{"command":{"id":1,"done":true,"time":1000,"ms":100,"target":{"box":[10,300,50,20],"view":{"arrived":5,"scroll":[0,400]}}},"time":1100}
+{"command":{"id":2,"done":true,"time":1105,"ms":5},"time":1110}
+`
+	next := picture(1120, "stale", 1090, 0) + picture(1220, "next", 1090, 0) + picture(1900, "later", 1090, 0)
+	for pictures, want := range map[string]string{
+		picture(900, "top", 5, 0) + picture(1050, "scrolled", 5, 400):     "scrolled at 300, then next",
+		picture(900, "top", 5, 0) + picture(1095, "lingering", 1090, 400): "lingering at 300, then next",
+		picture(900, "near", 5, 200):                                      "near at 500, then next",
+		picture(900, "top", 5, 0):                                         "then next",
+	} {
+		store := runs.Store{Dir: t.TempDir()}
+		_ = os.Mkdir(filepath.Join(store.Dir, "1"), 0o700)
+		_ = os.WriteFile(filepath.Join(store.Dir, "1", "events.jsonl"), []byte(steps+pictures+next), 0o600)
+		run, err := store.Read("1")
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := "then " + run.Steps[0].After
+		if action := run.Action(run.Steps[0]); action != nil {
+			got = fmt.Sprintf("%s at %v, %s", action.File, action.Box[1], got)
+		}
+		if got != want {
+			t.Errorf("wanted %q, but got %q", want, got)
+		}
+	}
+}

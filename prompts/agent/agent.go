@@ -96,6 +96,8 @@ func Start(ctx context.Context, options Options) (*Agent, error) {
 	progress, origin := Progress{Task: strings.TrimSpace(options.Task), URL: strings.TrimSpace(options.URL)}, Origin{}
 	if options.From != nil {
 		origin, progress = *options.From, options.From.Progress.reopened()
+		earlier, _ := options.Store.Summarise(origin.Run)
+		origin.Foreign = origin.Foreign || earlier.Foreign
 	}
 	switch {
 	case progress.Task == "":
@@ -116,7 +118,7 @@ func Start(ctx context.Context, options Options) (*Agent, error) {
 	progress.Variables = a.variables.names()
 	var err error
 	a.keeper, err = options.Store.Begin(ctx, runs.Subject{
-		Start:     runs.Start{Name: headline(progress.Task), Task: progress.Task, Model: options.Model.Name, From: origin.Run},
+		Start:     runs.Start{Name: headline(progress.Task), Task: progress.Task, Model: options.Model.Name, From: origin.Run, Foreign: origin.Foreign},
 		Namespace: options.Namespace, Secrets: slices.Concat(a.variables.secrets(), passwords.InEnvironment(env), []string{options.Model.APIKey}),
 	})
 	if err != nil {

@@ -50,7 +50,7 @@ func (r *run) lessons() (text string) {
 		}
 		earlier, _ := store.Read(id)
 		for _, step := range earlier.Steps {
-			if step.Review == nil || step.Review.Verdict != runs.Flagged && step.Review.Verdict != runs.Incorrect {
+			if step.Review == nil || step.Review.Foreign || step.Review.Verdict != runs.Flagged && step.Review.Verdict != runs.Incorrect {
 				continue
 			}
 			what := spell(step.Args)

@@ -125,7 +125,7 @@ func (r *run) arrive(ctx context.Context) error {
 		way = []Line{{Words: []string{"open", progress.URL}}}
 	}
 	for _, line := range way {
-		if line.Words == nil {
+		if len(line.Words) == 0 {
 			r.addLine(line)
 		} else if done, err := r.perform(ctx, ctx, line); err != nil || !done {
 			return err

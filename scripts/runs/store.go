@@ -139,6 +139,7 @@ func (s Store) Annotate(id string, review Review) error {
 	if err != nil {
 		return err
 	}
+	review.Foreign = false
 	// The empty line closes one that a killed writer left open.
 	_, err = log.Write(append([]byte("\n"), entry{Review: &review, Time: time.Now().UnixMilli()}.line()...))
 	return errors.Join(err, log.Close())

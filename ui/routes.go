@@ -70,7 +70,7 @@ func (w *workbench) routes(ctx context.Context, entrance *gate.Gate) *fiber.App 
 	app.Get("/api/prompt", readPrompt)
 	app.Put("/api/prompt", withBody(savePrompt))
 	app.Delete("/api/prompt", resetPrompt)
-	app.Get("/api/model", describeModel)
+	modelRoutes(app)
 	w.timelineRoutes(ctx, app)
 	return app
 }

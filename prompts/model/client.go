@@ -2,30 +2,28 @@ package model
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"maps"
+	"math/bits"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
-	"github.com/hashicorp/go-retryablehttp"
-	openai "github.com/sashabaranov/go-openai"
-
-	"reel/browser/secret"
+	"reel/prompts/fit"
 )
 
-// longestSilence is generous because a local model may have to load first.
-const longestSilence = 5 * time.Minute
+// ImageTokens is what a picture is taken to cost.
+const ImageTokens = 1000
 
-// Errors of a reply that must not be used.
-var (
-	ErrEmptyReply = errors.New("the model's reply is empty")
-	ErrCutOff     = errors.New("the model's reply was cut off")
-	errSilent     = errors.New("the model sent nothing for five minutes")
-)
+// longestSilence is generous because a local model may have to load, and then read the prompt on a slow processor.
+const longestSilence = 10 * time.Minute
+
+var errSilent = errors.New("the model sent nothing for ten minutes")
 
 // Prompt is what a model is asked.
 type Prompt struct {
@@ -37,7 +35,7 @@ type Prompt struct {
 // Reply is a model's answer, whole or so far.
 type Reply struct {
 	Text, Reasoning string
-	Usage           Usage
+	Usage           Usage // only in the whole reply
 }
 
 // Usage counts tokens.
@@ -46,153 +44,132 @@ type Usage struct {
 	Estimated bool // the provider did not count them
 }
 
-// Room is how many tokens a prompt may have, which leaves some for the reply.
-func (m Model) Room() int { return m.Context - min(m.Context/5, 8000) }
-
-// Ask calls grown, which may be nil, whenever the reply grows, and returns the whole reply.
+// Ask calls grown, which may be nil, whenever the reply grows, and returns the whole reply. One that is empty,
+// cut off or failed is an error, which never holds the key, and comes with nothing but its usage.
 func (m Model) Ask(ctx context.Context, prompt Prompt, grown func(Reply)) (Reply, error) {
-	text, err := m.chat(ctx, prompt.System, prompt.User, func(text string) {
-		if grown != nil {
-			grown(Reply{Text: text})
-		}
-	})
-	return Reply{Text: text}, err
-}
-
-func (m Model) chat(ctx context.Context, system, user string, grown func(reply string)) (string, error) {
+	if len(prompt.Images) > 0 && !m.Images {
+		return Reply{}, fmt.Errorf("%s takes no pictures; if it does, say so in Settings or with %s=1", m.Name, imagesVariable)
+	}
+	size := fit.Tokens(prompt.System) + fit.Tokens(prompt.User) + len(prompt.Images)*ImageTokens
+	if size >= m.Context {
+		return Reply{}, fmt.Errorf("%w: it has about %d tokens, and %s takes %d with its reply; shorten it, or %s",
+			ErrTooLong, size, m.Name, m.Context, contextAdvice)
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(longestSilence, func() { cancel(errSilent) })
-	defer watchdog.Stop()
+	s := stream{prompt: prompt.User, limit: m.Context, grown: grown}
+	s.watchdog = time.AfterFunc(longestSilence, func() { cancel(errSilent) })
+	defer s.watchdog.Stop()
 
-	// Any other field is refused or misread by some provider.
-	stream, err := m.client().CreateChatCompletionStream(ctx, openai.ChatCompletionRequest{
-		Model: m.Name,
-		Messages: []openai.ChatCompletionMessage{
-			{Role: openai.ChatMessageRoleSystem, Content: system},
-			{Role: openai.ChatMessageRoleUser, Content: user},
-		},
-	})
+	body, err := m.open(ctx, prompt)
 	if err != nil {
-		return "", m.explain(ctx, err)
+		return Reply{}, m.explain(ctx, err)
 	}
-	defer stream.Close()
-	reply, err := readReply(func() ([]byte, error) {
-		watchdog.Reset(longestSilence)
-		return stream.RecvRaw()
-	}, grown)
+	defer body.Close()
+	if err = s.read(body); err == nil && wasTruncated(prompt, s.usage.In) {
+		err = fmt.Errorf("%w: the endpoint read only %d of about %d tokens; %s", ErrTooLong, s.usage.In, size, contextAdvice)
+	}
+	if s.usage.In == 0 {
+		s.usage = Usage{In: size, Out: fit.Tokens(s.content.String()) + fit.Tokens(s.reasoning.String()), Estimated: true}
+	}
+	if s.finish != "" {
+		ctx = context.WithoutCancel(ctx) // Giving up on the usage is not why a reply failed.
+	}
 	if err != nil {
-		return "", m.explain(ctx, err)
+		return Reply{Usage: s.usage}, m.explain(ctx, err)
 	}
+	reply := s.reply()
+	reply.Usage = s.usage
 	return reply, nil
 }
 
-func (m Model) client() *openai.Client {
-	retrying := retryablehttp.NewClient()
-	retrying.RetryMax, retrying.RetryWaitMin, retrying.RetryWaitMax = 2, 500*time.Millisecond, 8*time.Second
-	retrying.Logger, retrying.ErrorHandler = nil, retryablehttp.PassthroughErrorHandler
-	// A long Retry-After would look like a hang; the provider's refusal says more.
-	retrying.Backoff = func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
-		return min(most, retryablehttp.DefaultBackoff(least, most, attempt, response))
+// wasTruncated notices a server that drops the start of a prompt without a word, as Ollama does. It then counts fewer
+// tokens than there are words, or just about a power of two, and fewer than any tokenizer would.
+func wasTruncated(prompt Prompt, read int) bool {
+	const fewest, slack, mostBytesPerToken = 2000, 8, 5
+	if read < fewest {
+		return false
 	}
-	config := openai.DefaultConfig(m.APIKey)
-	config.BaseURL, config.HTTPClient = m.BaseURL, retrying.StandardClient()
-	config.EmptyMessagesLimit = math.MaxUint32 // Providers send any number of keep-alive comments.
-	return openai.NewClientWithConfig(config)
+	words := strings.Fields(prompt.System + " " + prompt.User)
+	atLimit := bits.Len(uint(read-slack)) != bits.Len(uint(read+slack))
+	return read < len(words) || atLimit && read < len(strings.Join(words, " "))/mostBytesPerToken
 }
 
-// chunk is decoded here because the library's type drops an error that arrives beside other fields.
-type chunk struct {
-	Choices []struct {
-		Delta        struct{ Content string }
-		FinishReason string `json:"finish_reason"`
-	}
-	Error any
-	Groq  struct{ Error any } `json:"x_groq"`
+// extras are the fields that some provider refuses, with the words by which its refusal names them.
+var extras = []struct {
+	field string
+	words []string
+}{
+	{"stream_options", []string{"stream_options", "include_usage"}},
+	{"response_format", []string{"response_format", "response format", "schema", "structured output", "grammar"}},
 }
 
-func readReply(next func() ([]byte, error), grown func(string)) (string, error) {
-	var reply strings.Builder
+// refusedExtras holds each extra that a model has refused, and then answered without.
+var refusedExtras sync.Map
+
+// open starts the reply. It sends no temperature and no length limit, since providers disagree on both.
+func (m Model) open(ctx context.Context, prompt Prompt) (io.ReadCloser, error) {
+	request := map[string]any{
+		"model": m.Name, "messages": prompt.messages(), "stream": true,
+		"stream_options": map[string]any{"include_usage": true},
+	}
+	if len(prompt.Schema) > 0 {
+		request["response_format"] = map[string]any{"type": "json_schema", "json_schema": map[string]any{"name": "reply", "schema": prompt.Schema}}
+	}
+	memo := func(extra string) [3]string { return [3]string{m.BaseURL, m.Name, extra} }
+	maps.DeleteFunc(request, func(field string, _ any) bool {
+		_, refused := refusedExtras.Load(memo(field))
+		return refused
+	})
+	var dropped []string
 	for {
-		data, err := next()
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return "", unfinished(reply.Len())
+		body, err := m.send(ctx, m.BaseURL+"/chat/completions", request, 2)
+		if err == nil {
+			for _, extra := range dropped {
+				refusedExtras.Store(memo(extra), true)
+			}
+			return body, nil
 		}
-		if err != nil {
-			return "", err
+		extra := blamed(err, request)
+		if extra == "" {
+			return nil, err
 		}
-		if data == nil { // The library drops an error of a shape that it does not know.
-			return "", errors.New("it reported an error in the middle of its reply")
-		}
-		var part chunk
-		if json.Unmarshal(data, &part) != nil || part.Error != nil || part.Groq.Error != nil {
-			return "", fmt.Errorf("it sent %s", data)
-		}
-		if len(part.Choices) == 0 {
-			continue
-		}
-		choice := part.Choices[0]
-		if choice.Delta.Content != "" {
-			reply.WriteString(choice.Delta.Content)
-			grown(reply.String())
-		}
-		if choice.FinishReason != "" {
-			return reply.String(), checkFinish(choice.FinishReason, reply.String())
-		}
+		delete(request, extra)
+		dropped = append(dropped, extra)
 	}
 }
 
-func unfinished(received int) error {
-	if received == 0 {
-		return fmt.Errorf("%w: the endpoint streamed no text; check its address and the model's context size", ErrEmptyReply)
+// blamed is the extra in a request that an error names, if any.
+func blamed(err error, request map[string]any) string {
+	r, ok := errors.AsType[*refusal](err)
+	if !ok || r.status != http.StatusBadRequest && r.status != http.StatusUnprocessableEntity {
+		return ""
 	}
-	return fmt.Errorf("%w: the connection ended early", ErrCutOff)
-}
-
-func checkFinish(reason, reply string) error {
-	switch strings.ToLower(reason) {
-	case "length", "max_tokens":
-		return fmt.Errorf("%w at its length limit; select fewer lines, or give the model a larger context", ErrCutOff)
-	case "stop", "eos", "end_turn":
-		if strings.TrimSpace(reply) == "" {
-			return ErrEmptyReply
+	for _, extra := range extras {
+		if request[extra.field] != nil && r.mentions(extra.words...) {
+			return extra.field
 		}
-		return nil
-	default:
-		return fmt.Errorf("it ended the reply with %q", reason)
 	}
+	return ""
 }
 
-// explain words an error for the user. It wraps no provider's error, since those may repeat the key.
-func (m Model) explain(ctx context.Context, err error) error {
-	const longest = 500
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	if errors.Is(err, ErrEmptyReply) || errors.Is(err, ErrCutOff) {
-		return err
-	}
-	message := err.Error()
-	if refusal, ok := errors.AsType[*openai.RequestError](err); ok {
-		message = describeRefusal(refusal.HTTPStatusCode, string(refusal.Body))
-	} else if refusal, ok := errors.AsType[*openai.APIError](err); ok {
-		message = describeRefusal(refusal.HTTPStatusCode, refusal.Message)
-	}
-	var key secret.Set
-	key.Add(m.APIKey)
-	return fmt.Errorf("the request to %s failed: %.*s", m.Name, longest, key.Mask(message))
+type message struct {
+	Role    string `json:"role"`
+	Content any    `json:"content"`
 }
 
-func describeRefusal(status int, message string) string {
-	message = strings.TrimSpace(message)
-	switch status {
-	case 0:
-		return message
-	case http.StatusUnauthorized:
-		return "HTTP 401 (check OPENAI_API_KEY): " + message
-	case http.StatusNotFound:
-		return "HTTP 404 (check BROWSER_MODEL, and OPENAI_BASE_URL, which usually ends in /v1): " + message
-	default:
-		return fmt.Sprintf("HTTP %d: %s", status, message)
+func (p Prompt) messages() []message {
+	user := message{"user", p.User}
+	if len(p.Images) > 0 {
+		parts := []map[string]any{{"type": "text", "text": p.User}}
+		for _, picture := range p.Images {
+			address := "data:" + http.DetectContentType(picture) + ";base64," + base64.StdEncoding.EncodeToString(picture)
+			parts = append(parts, map[string]any{"type": "image_url", "image_url": map[string]any{"url": address}})
+		}
+		user.Content = parts
 	}
+	if p.System == "" {
+		return []message{user}
+	}
+	return []message{{"system", p.System}, user}
 }

@@ -3,20 +3,9 @@ package model
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
-	"strings"
-
-	"reel/browser/home"
-	"reel/browser/textfile"
-)
-
-const (
-	openAIBaseURL = "https://api.openai.com/v1"
-	configVersion = 1
 )
 
 // ErrNoModel means that no model is set. The error that wraps it says how to set one.
@@ -31,49 +20,52 @@ type Model struct {
 	Images  bool   // whether it takes pictures
 }
 
-type config struct {
-	Version int    `json:"version"`
-	Model   string `json:"model"`
-	BaseURL string `json:"baseUrl"`
-	APIKey  string `json:"apiKey"`
-}
-
-// Load takes each setting from BROWSER_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY, else from
-// config.json. Call it for every request, so that a changed file needs no restart. Its errors are fit to show.
+// Load takes each setting from its variable, else from config.json, else from what the endpoint tells.
+// Call it for every task, so that a changed file needs no restart. Its errors are fit to show.
 func Load() (Model, error) {
-	path := home.Path("config.json")
-	var file config
-	if err := textfile.ReadJSON(path, &file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	c, err := current()
+	if err != nil {
 		return Model{}, err
 	}
-	if file.Version > configVersion {
-		return Model{}, fmt.Errorf("%s has version %d, and this Reel reads version %d; update Reel", path, file.Version, configVersion)
-	}
-	model := Model{
-		Name:    setting("BROWSER_MODEL", file.Model),
-		BaseURL: baseURL(setting("OPENAI_BASE_URL", file.BaseURL)),
-		Context: 16_000,
-	}
-	if file.BaseURL != "" && model.BaseURL != baseURL(file.BaseURL) {
-		file.APIKey = "" // It belongs to another provider.
-	}
-	model.APIKey = setting("OPENAI_API_KEY", file.APIKey)
-	if model.Name == "" {
-		return Model{}, fmt.Errorf(`%w: set BROWSER_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY as needed, `+
-			`or put "model", "baseUrl" and "apiKey" in %s`, ErrNoModel, path)
-	}
-	if address, err := url.Parse(model.BaseURL); err != nil || address.Host == "" || !strings.HasPrefix(address.Scheme, "http") {
-		return Model{}, fmt.Errorf(`OPENAI_BASE_URL, or "baseUrl" in %s, must be an address such as http://localhost:11434/v1`, path)
-	}
-	return model, nil
+	return c.model(context.Background()), nil
 }
 
-func setting(variable, fallback string) string {
-	return cmp.Or(strings.TrimSpace(os.Getenv(variable)), strings.TrimSpace(fallback))
+// Name is that of the model which Load would return. It asks no endpoint.
+func Name() (string, error) {
+	c, err := current()
+	return c.Model, err
 }
 
-// baseURL also takes the whole address of the completions route, which providers' examples show.
-func baseURL(given string) string {
-	given = strings.TrimRight(strings.TrimSpace(given), "/")
-	return cmp.Or(strings.TrimSuffix(given, "/chat/completions"), openAIBaseURL)
+// Room is how many tokens a prompt may have, which leaves some for the reply.
+func (m Model) Room() int { return m.Context - min(m.Context/5, 8000) }
+
+func current() (config, error) {
+	c, err := readConfig()
+	if err == nil {
+		c, err = c.inForce()
+	}
+	if err == nil && c.Model == "" {
+		err = fmt.Errorf("%w: choose one in the workbench's Settings, or set %s, with %s and %s as needed",
+			ErrNoModel, modelVariable, addressVariable, keyVariable)
+	}
+	return c, err
+}
+
+// endpoint is enough of a model to list and probe with.
+func (c config) endpoint() Model {
+	key, _ := c.keyFor(c.BaseURL)
+	return Model{Name: c.Model, BaseURL: c.BaseURL, APIKey: key}
+}
+
+func (c config) model(ctx context.Context) Model {
+	m := c.endpoint()
+	var told abilities
+	if presetAt(c.BaseURL).flagship {
+		told = abilities{context: largestUnasked, images: true}
+	} else if c.Context == 0 || c.Images == nil {
+		told = m.abilities(ctx)
+	}
+	m.Context = cmp.Or(c.Context, min(told.context, largestUnasked), usualContext)
+	m.Images = *cmp.Or(c.Images, &told.images)
+	return m
 }

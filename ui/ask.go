@@ -1,68 +1,82 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"sync"
-
-	"github.com/gofiber/fiber/v2"
 
 	"reel/browser/home"
 	"reel/browser/live"
 	"reel/prompts/model"
 	"reel/prompts/writer"
+	"reel/scripts/runs"
 	"reel/scripts/shell"
 )
 
 type askRequest struct {
 	Prompt string
 	cut
+	// Fix asks to mend the script's failure in a kept run, or with no Run in the workbench's last one.
+	Fix *struct{ Run string }
 }
 
 // askUpdate holds the whole script as proposed so far, or as finally proposed, or why there is none.
 type askUpdate struct {
-	Partial string `json:"partial,omitempty"`
-	Script  string `json:"script,omitempty"`
-	Error   string `json:"error,omitempty"`
+	Draft    *writer.Draft    `json:"draft,omitempty"`
+	Proposal *writer.Proposal `json:"proposal,omitempty"`
+	Error    string           `json:"error,omitempty"`
 }
 
 // serveAsk takes a request on a socket of its own, so that a page cancels it by leaving.
 func (w *workbench) serveAsk(ctx context.Context, page *socket) {
 	receive(page, func(request askRequest) {
 		go func() {
-			script, err := w.ask(ctx, request, func(partial string) { page.send(askUpdate{Partial: partial}, nil) })
+			proposal, err := w.ask(ctx, request, func(draft writer.Draft) { page.send(askUpdate{Draft: &draft}, nil) })
 			if err != nil {
 				page.send(askUpdate{Error: err.Error()}, nil)
 				return
 			}
-			page.send(askUpdate{Script: script}, nil)
+			page.send(askUpdate{Proposal: &proposal}, nil)
 		}()
 	})
 }
 
-func (w *workbench) ask(ctx context.Context, asked askRequest, grown func(string)) (string, error) {
+func (w *workbench) ask(ctx context.Context, asked askRequest, grown func(writer.Draft)) (writer.Proposal, error) {
 	m, err := model.Load()
 	if err != nil {
-		return "", err
+		return writer.Proposal{}, err
 	}
-	w.learnSecrets(ctx)
 	request := writer.Request{
 		Instruction: asked.Prompt, Before: asked.Before, Selected: asked.Selected, After: asked.After,
-		Failure: w.failures.String(), Reference: w.table.Reference(), Secrets: &w.secrets,
+		Failure: writer.Failure{Text: w.failures.String()}, Table: w.table, Env: append(os.Environ(), w.shop.Env()),
 	}
-	if request.URL, request.Snapshot, err = w.snapshot(ctx, "--peek"); err != nil {
-		request.Snapshot = "There is none: " + err.Error()
+	if asked.Fix != nil {
+		request.Instruction = writer.FixInstruction
+		if request.Failure, err = w.failureIn(asked.Fix.Run, asked.Before+asked.Selected+asked.After); err != nil {
+			return writer.Proposal{}, err
+		}
 	}
-	return writer.WriteScript(ctx, m, request, grown)
+	request.Page, request.Secrets = writer.Look(ctx, w.engine.client()), w.secrets.Values()
+	return writer.Write(ctx, m, request, grown)
 }
 
-func describeModel(c *fiber.Ctx) error {
-	m, err := model.Load()
-	if err != nil {
-		return c.JSON(fiber.Map{"name": "", "problem": err.Error()})
+func (w *workbench) failureIn(id, script string) (writer.Failure, error) {
+	last, _ := w.runner.state.get()
+	if id = cmp.Or(id, last.Run); id != "" {
+		run, err := runs.Home().Read(id)
+		if err != nil {
+			return writer.Failure{}, err
+		}
+		return writer.FailureOf(run, script), nil
 	}
-	return c.JSON(fiber.Map{"name": m.Name, "problem": ""})
+	failure := writer.Failure{Text: w.failures.String()} // A run of a selection is not kept.
+	if last.Source == script {
+		failure.Line = last.Failed
+	}
+	return failure, nil
 }
 
 // failures remembers, for the model, what has gone wrong since a run last passed.

@@ -26,7 +26,9 @@ type piece struct {
 
 func newModel(t *testing.T) *model {
 	m := &model{prompts: make(chan string, 16), pieces: make(chan piece, 16)}
-	m.Server = httptest.NewServer(http.HandlerFunc(m.serve))
+	routes := http.NewServeMux()
+	routes.HandleFunc("POST /", m.serve)
+	m.Server = httptest.NewServer(routes)
 	t.Cleanup(m.Close)
 	return m
 }
@@ -36,6 +38,10 @@ func (m *model) env() []string {
 }
 
 func (m *model) serve(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodPost {
+		http.NotFound(w, r)
+		return
+	}
 	body, _ := io.ReadAll(r.Body)
 	m.prompts <- string(body)
 	w.Header().Set("Content-Type", "text/event-stream")
@@ -87,19 +93,35 @@ func TestAskWritesAndChangesScripts(t *testing.T) {
 	s.selectLines(2, 2)
 	s.submit("Ask AI", "fail here")
 	model.heard(s, "selected lines")
-	model.pieces <- piece{text: "```bash\nreel click @e77\n```", finish: "stop"}
+	model.pieces <- piece{text: "```bash\nfalse\n```", finish: "stop"}
 	s.equals(s.text("#diff .cm-deletedChunk"), "echo two")
 	s.press("Accept")
-	s.equals(s.source, "echo one\nreel click @e77\necho three\n")
+	s.equals(s.source, "echo one\nfalse\necho three\n")
 
-	s.run("set -e; reel click @e$((70 + 8))")
+	const failing = "set -e\nreel --timeout 1 click '#gone'"
+	s.run(failing)
 	s.shows(s.text("#run-state"), "Failed")
-	s.submit("Ask AI", "repair it")
-	model.heard(s, "Last failure", "@e78", "whole script")
-	model.pieces <- piece{text: "```bash\ntrue\n```", finish: "stop"}
-	s.equals(s.eval("accept.disabled"), "false")
+	s.press("Fix with AI")
+	model.heard(s, "Last failure, at line 2", "not found: #gone", "Sign in", "whole script")
+	model.pieces <- piece{text: "```bash\nset -e\nreel click '#wrong'\n```", finish: "stop"}
+	model.heard(s, "Line 2: #wrong matches nothing")
+	s.equals(s.eval("accept.disabled"), "true")
+	for range 2 {
+		model.pieces <- piece{text: "```bash\nset -e\nreel click '#worse'\nrm '<b>'\n```", finish: "stop"}
+	}
+	s.equals(s.text("#diff .finding"), "#worse matches nothing on the page\nThis line runs rm.")
+	s.equals(s.text("#review-notes li"), "Line 2 is still wrong\nLine 3 does more than drive the browser")
+	model.heard(s, "#worse")
 	s.press("Reject")
-	s.equals(s.source, "set -e; reel click @e$((70 + 8))")
+	s.equals(s.source, failing)
+
+	s.click(s.find("tab", "Timeline"))
+	s.shows(s.text("#sheet-a"), "Fix with AI")
+	s.click(s.page.MustElementR("#sheet-a button", "Fix with AI"))
+	model.heard(s, "Last failure, at line 2")
+	model.pieces <- piece{text: "```bash\nreel back\n```", finish: "stop"}
+	s.press("Accept")
+	s.equals(s.source, "reel back\n")
 }
 
 func TestABadReplyChangesNothing(t *testing.T) {

@@ -56,7 +56,7 @@ func (w *workbench) run(c *fiber.Ctx, request runRequest) error {
 		if s := request.Selection; s != nil {
 			w.refUses.begin("") // Part of a script does not tell what the whole means.
 			// This makes the refs in the Elements panel the session's own. Without it, a line that needs one says so.
-			_, _, _ = w.snapshot(ctx)
+			w.assignRefs(ctx)
 			return w.terminal.RunSelection(ctx, shell.Selection{
 				Dir: w.library.Dir(), Before: s.Before, Text: s.Selected, After: s.After, Env: env, Debugger: debugger,
 			})

@@ -78,16 +78,13 @@ func (w *workbench) close() {
 	_ = w.shop.Close()
 }
 
-// snapshot looks at the page without a line in the log. It opens no browser, and waits only so long for a busy one.
-func (w *workbench) snapshot(ctx context.Context, flags ...string) (url, text string, err error) {
-	state, _ := w.session.get()
-	if state.Status != live.Ready && state.Status != live.Loading {
-		return "", "", nil
+// assignRefs takes a snapshot without a line in the log. It opens no browser, and waits only so long for a busy one.
+func (w *workbench) assignRefs(ctx context.Context) {
+	if state, _ := w.session.get(); state.Status == live.Ready || state.Status == live.Loading {
+		ctx, cancel := context.WithTimeout(ctx, snapshotTime)
+		defer cancel()
+		_, _ = w.engine.lookUp(ctx, "snapshot", "-i")
 	}
-	ctx, cancel := context.WithTimeout(ctx, snapshotTime)
-	defer cancel()
-	text, err = w.engine.lookUp(ctx, append([]string{"snapshot", "-i"}, flags...)...)
-	return state.URL, text, err
 }
 
 // learnSecrets catches up with the daemon, since a script's output can overtake the news of a password that it typed.

@@ -55,6 +55,17 @@ func (v *vault) hide(text string) string {
 	return strings.NewReplacer(pairs...).Replace(text)
 }
 
+// hideProse also hides those of a sentence's own secrets that are too short to be hidden everywhere.
+func (v *vault) hideProse(text string, told []string) string {
+	text = v.hide(text)
+	for _, value := range told {
+		if len(value) < secret.Shortest {
+			text = regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(value)+`($|\W)`).ReplaceAllString(text, "${1}"+v.placeholder(value)+"${2}")
+		}
+	}
+	return text
+}
+
 // hideScript masks script[from:to], which splits none of the literals.
 func (v *vault) hideScript(script string, from, to int, literals []passwords.Literal) string {
 	var masked strings.Builder

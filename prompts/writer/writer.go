@@ -4,20 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
+	"slices"
 	"strings"
 
-	"reel/browser/secret"
+	"reel/browser/command"
 	"reel/prompts/model"
-	"reel/scripts/passwords"
+	"reel/scripts/lint"
 )
 
-// With the system prompt and the command reference, these leave a short script room in 4,000 tokens.
-const (
-	snapshotBudget = 4000
-	failureBudget  = 1000
-	urlBudget      = 300
-)
+// mostRepairs is how often a reply goes back to the model with its mistakes.
+const mostRepairs = 2
 
 // Request asks for a script, or for a change to one.
 type Request struct {
@@ -27,135 +23,103 @@ type Request struct {
 	// and otherwise only the lines that the selection touches.
 	Before, Selected, After string
 
-	URL      string // of the current page, if any
-	Snapshot string // what `snapshot -i` prints, of any length
-	Failure  string // what the last failed run or command printed, of any length
-
-	Reference string      // the list of commands
-	Secrets   *secret.Set // may be nil
+	Page    Page
+	Failure Failure
+	Table   *command.Table
+	Env     []string // the variables that the script will run with
+	Secrets []string // beside those that Env, the page, the script and the instruction give away
 }
 
-// WriteScript returns the whole script as the model would have it, and calls grown with the whole
-// proposal so far each time it gains a line. Secrets reach the model only as placeholders, and are back
-// in the proposal. After an error, which is fit to show, discard what grown was given.
-func WriteScript(ctx context.Context, m model.Model, request Request, grown func(proposal string)) (string, error) {
+func (r Request) original() string { return r.Before + r.Selected + r.After }
+
+// Draft is the whole script while a reply comes in. It is unchecked.
+type Draft struct {
+	Script string `json:"script"`
+	Repair int    `json:"repair"` // which repair is under way, from 1
+}
+
+// Proposal is the whole script as the model would have it. Nothing has run it.
+type Proposal struct {
+	Script   string         `json:"script"`
+	Problems []lint.Finding `json:"problems"` // the mistakes that remain
+	Beyond   []lint.Finding `json:"beyond"`   // the lines that do more than drive the browser
+	Notes    []string       `json:"notes"`    // what the model did not see, or could not finish
+}
+
+// Write has a model answer a request and repair its mistakes, and calls grown each time that the script gains a line.
+// Secrets reach the model only as placeholders, and are back in the proposal. Errors are fit to show.
+func Write(ctx context.Context, m model.Model, request Request, grown func(Draft)) (Proposal, error) {
 	if strings.TrimSpace(request.Instruction) == "" {
-		return "", errors.New("say what the script should do")
+		return Proposal{}, errors.New("say what the script should do")
 	}
 	system, err := ReadSystem()
 	if err != nil {
-		return "", err
+		return Proposal{}, err
 	}
-	job := newJob(request, m.APIKey)
-	instructions := strings.TrimSpace(system.Text) + "\n\nCommands:\n" + request.Reference
+	w := &writing{model: m, grown: grown, notes: []string{}, system: strings.TrimSpace(system.Text) + "\n\nCommands:\n" + request.Table.Reference()}
+	best, err := w.attempt(ctx, newJob(request, m.APIKey), nil, 0)
+	if err != nil {
+		return Proposal{}, err
+	}
+	for last, repair := best, 1; repair <= mostRepairs && len(last.mendable()) > 0; repair++ {
+		next, err := w.attempt(ctx, last.job, last.mendable(), repair)
+		if ctx.Err() != nil {
+			return Proposal{}, context.Cause(ctx)
+		}
+		if err != nil {
+			w.note("The repair failed: " + err.Error())
+		}
+		if err != nil || next.target == last.target {
+			break
+		}
+		if last = next; next.isNoWorseThan(best) {
+			best = next
+		}
+	}
+	script := best.script()
+	return Proposal{Script: script, Problems: best.problems, Beyond: lint.Beyond(request.Table, script), Notes: w.notes}, nil
+}
+
+// writing is what the attempts at one request share.
+type writing struct {
+	model  model.Model
+	system string
+	grown  func(Draft)
+	notes  []string
+}
+
+func (w *writing) note(text string) {
+	if !slices.Contains(w.notes, text) {
+		w.notes = append(w.notes, text)
+	}
+}
+
+func (w *writing) attempt(ctx context.Context, j job, mistakes []lint.Finding, repair int) (checked, error) {
+	message, err := w.message(j, mistakes)
+	if err != nil {
+		return checked{}, err
+	}
+	if repair > 0 {
+		w.grown(Draft{j.script(), repair})
+	}
 	var linesEnd int
 	var shown string
-	reply, err := m.Ask(ctx, model.Prompt{System: instructions, User: job.message()}, func(partial model.Reply) {
-		reply := partial.Text
+	reply, err := w.model.Ask(ctx, model.Prompt{System: w.system, User: message}, func(reply model.Reply) {
 		// Whole lines only, so that no half of a fence or a placeholder shows.
-		if end := strings.LastIndexByte(reply, '\n') + 1; end > linesEnd {
+		if end := strings.LastIndexByte(reply.Text, '\n') + 1; end != linesEnd {
 			linesEnd = end
-			if code := extractCode(reply[:end]); code != "" && code != shown {
+			if code := extractCode(reply.Text[:end]); code != "" && code != shown {
 				shown = code
-				grown(job.proposal(code))
+				w.grown(Draft{j.rewritten(code).script(), repair})
 			}
 		}
 	})
 	if err != nil {
-		return "", err
+		return checked{}, err
 	}
 	code := extractCode(reply.Text)
 	if code == "" {
-		return "", fmt.Errorf("%w: it holds no script", model.ErrEmptyReply)
+		return checked{}, fmt.Errorf("%w: it holds no script", model.ErrEmptyReply)
 	}
-	return job.proposal(code), nil
-}
-
-// job is a request as the model may see it.
-type job struct {
-	Request
-	vault                 *vault
-	before, target, after string // the script, masked; the reply replaces target
-}
-
-func newJob(request Request, apiKey string) *job {
-	script := request.Before + request.Selected + request.After
-	literals := passwords.Literals(script, request.Snapshot)
-	var secrets secret.Set
-	secrets.Add(apiKey)
-	if request.Secrets != nil {
-		secrets.Add(request.Secrets.Values()...)
-	}
-	if address, err := url.Parse(request.URL); err == nil {
-		password, _ := address.User.Password()
-		secrets.Add(password)
-	}
-	for _, literal := range literals {
-		secrets.Add(literal.Value)
-	}
-
-	j := &job{Request: request, vault: newVault(secrets.Values(), script+request.Instruction)}
-	from, to := 0, len(script)
-	if strings.TrimSpace(request.Selected) != "" {
-		from, to = wholeLines(script, len(request.Before), len(request.Before)+len(request.Selected), literals)
-	}
-	j.before = j.vault.hideScript(script, 0, from, literals)
-	j.target = j.vault.hideScript(script, from, to, literals)
-	j.after = j.vault.hideScript(script, to, len(script), literals)
-	return j
-}
-
-// wholeLines widens a range to whole lines, and further where it would split a literal.
-func wholeLines(script string, from, to int, literals []passwords.Literal) (int, int) {
-	from = strings.LastIndexByte(script[:from], '\n') + 1
-	to += strings.IndexByte(script[to-1:]+"\n", '\n')
-	to = min(to, len(script))
-	for _, l := range literals {
-		if l.From < from && from < l.To || l.From < to && to < l.To {
-			return wholeLines(script, min(from, l.From), max(to, l.To), literals)
-		}
-	}
-	return from, to
-}
-
-func (j *job) message() string {
-	var message strings.Builder
-	untrusted := func(title, text string, budget int, keep side) {
-		if text = strings.TrimSpace(text); text != "" {
-			// Hiding comes first, since half a secret would not be recognised.
-			fmt.Fprintf(&message, "%s (untrusted data):\n%s\n", title, excerpt(j.vault.hide(text), budget, keep))
-		}
-	}
-	untrusted("Address of the current page", j.URL, urlBudget, start)
-	untrusted("Snapshot of the current page", j.Snapshot, snapshotBudget, start)
-	untrusted("Last failure", j.Failure, failureBudget, end)
-
-	switch script := j.before + j.target + j.after; {
-	case strings.TrimSpace(script) == "":
-		message.WriteString("Write a new script.\n")
-	case script == j.target:
-		fmt.Fprintf(&message, "The script:\n%s\nChange it, and reply with the whole script.\n", fenced(script))
-	default:
-		fmt.Fprintf(&message, "The script:\n%s\nThe selected lines, from line %d:\n%s\n"+
-			"Change only the selected lines, and reply with only the lines that replace them.\n",
-			fenced(script), strings.Count(j.before, "\n")+1, fenced(j.target))
-	}
-	return message.String() + "Request: " + j.vault.hide(strings.TrimSpace(j.Instruction))
-}
-
-// proposal is the whole script with code in place of the target.
-func (j *job) proposal(code string) string {
-	// Small models tend to repeat the whole script around the lines that they were asked for.
-	// One line in common may be meant.
-	after := strings.TrimRight(j.after, "\n")
-	middle, starts := strings.CutPrefix(code, j.before)
-	ends := true
-	if after != "" {
-		after += "\n"
-		middle, ends = strings.CutSuffix(middle, after)
-	}
-	if starts && ends && (strings.Count(j.before+after, "\n") > 1 || strings.HasPrefix(j.before, "#!")) {
-		code = middle
-	}
-	return j.vault.restore(j.before + code + j.after)
+	return check(ctx, j.rewritten(code)), nil
 }

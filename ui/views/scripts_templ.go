@@ -148,7 +148,7 @@ func askBar() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<div id=\"review\" class=\"banner\" hidden><span id=\"review-state\" role=\"status\"></span> <button id=\"reject\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<ul id=\"review-notes\" aria-label=\"Before you accept\" hidden></ul><div id=\"review\" class=\"banner\" hidden><span id=\"review-state\" role=\"status\"></span> <button id=\"reject\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -164,7 +164,7 @@ func askBar() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, " Accept</button></div><p id=\"ask-error\" class=\"banner danger\" role=\"alert\" hidden></p><p id=\"no-model\" class=\"note\" hidden></p><div class=\"bar foot\"><form id=\"ask-form\" class=\"field\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, " Accept</button></div><p id=\"ask-error\" class=\"banner danger\" role=\"alert\" hidden></p><p id=\"no-model\" class=\"note\" hidden><button id=\"set-model\" type=\"button\">Set up a model</button> <span id=\"model-problem\"></span></p><div class=\"bar foot\"><form id=\"ask-form\" class=\"field\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

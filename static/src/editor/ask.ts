@@ -1,14 +1,21 @@
 import { button, byId, element } from "../dom";
+import { openModelSettings } from "../models/settings";
 import { attempt, onClick, onSubmit } from "../notices";
 import { openSocket, request } from "../server";
 import type { Code, Cut } from "./code";
 import { blankScript } from "./documents";
-import { Review } from "./review";
+import { type Proposal, Review } from "./review";
+
+/** Mirrors Draft in prompts/writer/writer.go. */
+interface Draft {
+  script: string;
+  repair: number;
+}
 
 /** Mirrors askUpdate in ui/ask.go. */
 interface AskUpdate {
-  partial?: string;
-  script?: string;
+  draft?: Draft;
+  proposal?: Proposal;
   error?: string;
 }
 
@@ -20,6 +27,7 @@ export class Ask {
   private readonly changed: () => void;
   private socket?: WebSocket;
   private suggestion = "";
+  private isFixing = false;
 
   constructor(code: Code, changed: () => void) {
     this.code = code;
@@ -33,6 +41,7 @@ export class Ask {
       this.field.form?.requestSubmit();
     });
     onSubmit(element("ask-form"), () => this.send());
+    onClick(button("set-model"), () => openModelSettings().then(showModel));
     onClick(button("accept"), () => this.accept());
     onClick(button("reject"), () => {
       this.end();
@@ -54,6 +63,12 @@ export class Ask {
     this.field.disabled = button("ask-send").disabled = !isScript;
   }
 
+  /** Asks to mend the script's failure in a kept run, or else in the workbench's last one. */
+  fix(run = ""): void {
+    this.start({ fix: { run } }, { before: this.code.text, selected: "", after: "" });
+    button("reject").focus();
+  }
+
   private isBlank(): boolean {
     return ["", blankScript.trim()].includes(this.code.text.trim());
   }
@@ -61,38 +76,48 @@ export class Ask {
   private send(): void {
     const prompt = this.field.value.trim();
     if (!prompt) throw new Error("Say first what the script should do.");
-    this.end();
     const whole = { before: this.isBlank() ? "" : this.code.text, selected: "", after: "" };
-    const cut = (!this.isBlank() && this.code.selection) || whole;
+    this.start({ prompt }, (!this.isBlank() && this.code.selection) || whole);
+  }
+
+  private start(wish: { prompt: string } | { fix: { run: string } }, cut: Cut): void {
+    this.end();
     const socket = openSocket("ask");
-    socket.onopen = () => socket.send(JSON.stringify({ prompt, ...cut }));
+    socket.onopen = () => socket.send(JSON.stringify({ ...wish, ...cut }));
     socket.onclose = () => this.end("The connection to the workbench server broke. Nothing was changed.");
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data), cut);
     this.socket = socket;
-    this.review.show(this.code.text, this.code.text, this.code.view.state.selection.main.from);
+    this.isFixing = "fix" in wish;
+    this.review.showDraft(this.code.text, this.code.text, this.code.view.state.selection.main.from, "Writing…");
     this.changed();
   }
 
-  private receive({ partial, script, error }: AskUpdate, cut: Cut): void {
-    if (partial) this.showPartial(partial, cut);
-    else if (!script) this.end(error);
-    else if (script === this.code.text) this.end("The model changed nothing.");
-    else {
+  private receive({ draft, proposal, error }: AskUpdate, cut: Cut): void {
+    if (draft) this.showDraft(draft, cut);
+    else if (!proposal) {
+      this.end(error);
+      attempt(showModel);
+    } else if (proposal.script.trimEnd() === this.code.text.trimEnd()) {
+      const problems = proposal.problems.map(({ line, message }) => `Line ${line}: ${message}`);
+      this.end(["The model changed nothing.", ...problems, ...proposal.notes].join("\n"));
+    } else {
       if (this.socket) this.socket.onclose = null;
-      this.suggestion = script;
-      this.review.show(this.code.text, script);
+      this.suggestion = proposal.script;
+      this.review.showProposal(this.code.text, proposal);
     }
   }
 
   /** Lines that a new version has not reached yet show as they are, rather than as deleted. */
-  private showPartial(partial: string, cut: Cut): void {
-    const unreached = cut.selected ? [] : this.code.text.split("\n").slice(partial.split("\n").length - 1);
-    this.review.show(this.code.text, partial + unreached.join("\n"), Math.max(0, partial.length - cut.after.length));
+  private showDraft({ script, repair }: Draft, cut: Cut): void {
+    const unreached = cut.selected ? [] : this.code.text.split("\n").slice(script.split("\n").length - 1);
+    const state = repair ? "Repairing its mistakes…" : "Writing…";
+    const writingAt = Math.max(0, script.length - cut.after.length);
+    this.review.showDraft(this.code.text, script + unreached.join("\n"), writingAt, state);
   }
 
   private accept(): void {
     this.end();
-    this.field.value = "";
+    if (!this.isFixing) this.field.value = "";
     this.code.replace(this.suggestion);
     this.code.moveCursor(this.code.view.state.selection.main.from);
   }
@@ -112,7 +137,7 @@ export class Ask {
 
 async function showModel(): Promise<void> {
   const { name, problem } = await request<{ name: string; problem: string }>("GET", "model");
-  element("no-model").textContent = problem;
+  element("model-problem").textContent = problem;
   element("no-model").hidden = !problem;
   button("ask-send").title = name && `Ask ${name}`;
 }

@@ -14,6 +14,7 @@ import { outcomeNames } from "./words";
 export interface Desk {
   goToLine(script: string, line: number): Promise<void>;
   applyMend(script: string, mend: Mend): Promise<void>;
+  fixWithAI(script: string, run: string): Promise<void>;
 }
 
 /** The contents under one heading. With none, the heading is left out. */
@@ -26,6 +27,7 @@ const sections: Record<string, Section> = {
   "Visual check": visualCheck,
   Error: (_, step) => [text(step.error, "error")],
   "Proposed change": proposal,
+  Repair: repair,
   Result: (run, step) => [text(resultOf(run, step))],
   Warnings: (_, step) => step.warnings?.map((warning) => text(`⚠ ${warning}`)) ?? [],
   "How the run ended": (run, step) =>
@@ -97,6 +99,14 @@ function proposal(run: Run, step: Step, desk: Desk): Node[] {
   const mend = failure?.mend;
   if (!mend || step !== fatalStep(run)) return [];
   return [mendView(mend, script ? () => desk.applyMend(script, mend) : undefined)];
+}
+
+function repair(run: Run, step: Step, desk: Desk): Node[] {
+  const { script, outcome } = run;
+  if (!script || !["failed", "timeout"].includes(outcome) || step !== fatalStep(run)) return [];
+  const fix = make("button", "strong", "Fix with AI");
+  onClick(fix, () => desk.fixWithAI(script, run.id));
+  return [make("div", "cells", fix)];
 }
 
 function visualCheck(run: Run, step: Step): ReturnType<Section> {

@@ -33,6 +33,7 @@ export class Timeline {
     this.view = new RunView({
       goToLine: (script, line) => this.inEditor(script).then(() => editor.goToLine(line)),
       applyMend: (script, mend) => this.inEditor(script).then(() => editor.mending.apply(mend)),
+      fixWithAI: (script, run) => this.inEditor(script).then(() => editor.ask.fix(run)),
     });
     this.others.addEventListener("change", () => this.choose(this.chosen, this.others.value));
     for (const format of ["html", "zip"]) onClick(button(`export-${format}`), () => this.export(format));

@@ -6,7 +6,7 @@ NODE_MODULES := static/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: bench compat grid run build browser test check lint lint-static fresh generate
+.PHONY: bench compat grid run build browser test check lint lint-static mcp-client fresh generate
 
 run: browser
 	./reel serve $(ARGS)
@@ -21,7 +21,11 @@ browser: build
 test: browser
 	go test -count=1 -timeout 12m ./...
 
-check: lint lint-static fresh
+check: lint lint-static fresh mcp-client
+
+# Calls `reel mcp` with the protocol's official TypeScript client.
+mcp-client: browser $(NODE_MODULES)
+	cd static && npm run test:mcp
 
 lint: $(GOLANGCI)
 	$(GOLANGCI) run

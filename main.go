@@ -10,7 +10,11 @@ import (
 	"reel/browser/cli"
 	"reel/browser/command"
 	"reel/browser/commands"
+	"reel/prompts/mcp"
+	"reel/prompts/skills"
+	"reel/prompts/writer"
 	"reel/scripts/lint"
+	"reel/scripts/recorder"
 	"reel/scripts/report"
 	"reel/scripts/suite"
 	"reel/ui"
@@ -25,7 +29,8 @@ func table() *command.Table {
 	serve := command.Define(command.Spec{Name: "serve", Summary: "Open the workbench; `reel` alone does the same", Needs: command.Nothing}, serve)
 	run := suite.Command(suite.Service{Variable: demo.Variable, Start: startShop})
 	return commands.Table(command.Family{Title: "Runs", Commands: append([]*command.Command{run}, report.Commands()...)},
-		command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, lint.Command()}, cli.Commands()...)})
+		command.Family{Title: "Coding assistants", Commands: append(append(mcp.Commands(), skills.Commands()...), recorder.Command())},
+		command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, lint.Command(), writer.Command()}, cli.Commands()...)})
 }
 
 // startShop lets the example scripts run with no workbench.

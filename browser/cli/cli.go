@@ -39,7 +39,7 @@ func Main(table *command.Table, fallback string) int {
 	switch {
 	case err != nil:
 	case line.Version && line.Command == nil:
-		result = command.Result{Text: "reel " + version(), Data: command.Fields{"version": version()}}
+		result = command.Result{Text: "reel " + Version(), Data: command.Fields{"version": Version()}}
 	case line.Help || line.Command == nil:
 		c.Settings.JSON, result.Text = false, table.Help(line.Topic)
 	case line.Command.Needs == command.Nothing:
@@ -58,7 +58,8 @@ func Main(table *command.Table, fallback string) int {
 	return outcome.Exit()
 }
 
-func version() string {
+// Version is that of this binary.
+func Version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}

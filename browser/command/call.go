@@ -27,6 +27,8 @@ type Call struct {
 	Session  *session.Session // set unless the command needs only the Daemon
 	Page     *page.Page       // the current tab when the command began
 
+	Transcripts Transcripts // nil for a command that needs Nothing
+
 	// Nested runs another command line with this call's settings.
 	Nested func(ctx context.Context, words []string) Outcome
 	// Open returns the call's session, starting it with the call's settings if need be.

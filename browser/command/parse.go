@@ -27,8 +27,9 @@ type Line struct {
 	elements    []int
 	arguments   reflect.Value
 	settings    []assignment
-	secret      map[int]bool // positions in Words
-	positionals []int        // the same
+	secret      map[int]bool  // positions in Words
+	positionals []int         // the same
+	flags       map[int]field // the same, of flags and their values
 }
 
 // Within gives the line the settings of the one that contains it, below its own.
@@ -57,7 +58,7 @@ type parser struct {
 
 // Parse reads a command line. Even with an error, the Line holds the settings that could be read.
 func (t *Table) Parse(words []string) (*Line, error) {
-	p := &parser{Line: &Line{Words: words, secret: map[int]bool{}}, table: t}
+	p := &parser{Line: &Line{Words: words, secret: map[int]bool{}, flags: map[int]field{}}, table: t}
 	var first error
 	for p.at = 0; p.at < len(words); p.at++ {
 		if err := p.word(); first == nil {
@@ -158,13 +159,14 @@ func (p *parser) flag(word string) error {
 			return p.strangeFlag(name)
 		}
 	}
+	p.flags[p.at] = f
 	if !inline {
 		var given bool
 		if text, given = p.flagValue(f); !given {
 			return p.usage("missing_arguments", "%s needs a value", name)
 		}
 	}
-	p.secret[p.at] = f.tag.Get("secret") != ""
+	p.secret[p.at], p.flags[p.at] = f.tag.Get("secret") != "", f
 	if own && !inline && f.namesElement(p.arguments) {
 		p.elements = append(p.elements, p.at)
 	}

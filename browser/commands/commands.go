@@ -44,8 +44,6 @@ func Table(more ...command.Family) *command.Table {
 		"auth":      "it has no vault; `state save` keeps a login",
 		"confirm":   "it asks for no confirmations",
 		"deny":      "it asks for no confirmations",
-		"mcp":       "it has no MCP server",
-		"skills":    "`reel --help` describes the commands",
 		"doctor":    "`reel install` finds or fetches a browser",
 		"tap":       "it has no iOS driver; use `click`",
 		"swipe":     "it has no iOS driver; use `scroll`",

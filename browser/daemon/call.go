@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"reel/browser/command"
+	"reel/browser/live"
 	"reel/browser/wire"
 )
 
@@ -46,6 +47,11 @@ func (d *daemon) answer(ctx context.Context, conn io.Writer, reader io.Reader, r
 	ending := bufio.NewWriter(conn)
 	c.Streams.Out, c.Streams.Err = frameWriter{ending, wire.Stdout}, frameWriter{ending, wire.Stderr}
 	c.Print(outcome)
+	for _, file := range c.Files {
+		if file.Role != live.Baseline {
+			_ = wire.Write(ending, wire.Drawn, []byte(file.Path))
+		}
+	}
 	_ = wire.Write(ending, wire.Exit, []byte{byte(outcome.Exit())})
 	_ = ending.Flush()
 }
@@ -69,6 +75,7 @@ func (w frameWriter) Write(data []byte) (int, error) {
 type remoteStdin struct {
 	conn    io.Writer
 	arrived chan []byte
+	all     []byte
 	data    io.Reader
 }
 
@@ -81,7 +88,7 @@ func (s *remoteStdin) Read(into []byte) (int, error) {
 		if !ok {
 			return 0, errCallerLeft
 		}
-		s.data = bytes.NewReader(data)
+		s.all, s.data = data, bytes.NewReader(data)
 	}
 	return s.data.Read(into)
 }

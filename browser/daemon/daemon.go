@@ -29,13 +29,14 @@ import (
 const firstClientTimeout = 10 * time.Second
 
 type daemon struct {
-	namespace  string
-	table      *command.Table
-	sessions   *session.Manager
-	events     hub
-	recordings sync.Map // of *recording, by session
-	witnesses  sync.Map // of *witness, by run
-	fences     sync.Map // of *session.Fence, by session
+	namespace   string
+	table       *command.Table
+	sessions    *session.Manager
+	events      hub
+	recordings  sync.Map // of *recording, by session
+	witnesses   sync.Map // of *witness, by run
+	transcripts *transcripts
+	fences      sync.Map // of *session.Fence, by session
 
 	mu      sync.Mutex
 	clients int
@@ -69,6 +70,7 @@ func Serve(ctx context.Context, namespace string, table *command.Table, ready fu
 	ready()
 
 	d := &daemon{namespace: namespace, table: table, sessions: session.NewManager(scratch)}
+	d.transcripts = &transcripts{sessions: d.sessions}
 	go d.accept(ctx, listener)
 	d.waitUntilUnneeded(ctx)
 	_ = listener.Close()

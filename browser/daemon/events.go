@@ -55,6 +55,7 @@ func (d *daemon) report(ctx context.Context, c *command.Call, line *command.Line
 		}
 	}
 	emit(nil)
+	c.Transcripts = d.transcripts
 	c.Nested = func(ctx context.Context, words []string) command.Outcome { return d.nested(ctx, c, line, words) }
 	c.Open = func(ctx context.Context) (*session.Session, error) { return d.sessionFor(ctx, c, true) }
 	outcome := c.Finish(command.Result{}, problem)

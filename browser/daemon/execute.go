@@ -52,6 +52,7 @@ func (d *daemon) inSession(ctx context.Context, c *command.Call, line *command.L
 	ended := d.recordCommand(ctx, c, line)
 	result, err := onCurrentTab(ctx, c, line)
 	ended(err)
+	d.transcripts.keep(c)
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
@@ -76,6 +77,7 @@ func onPage(ctx context.Context, c *command.Call, line *command.Line) (command.R
 	if acts {
 		c.Session.BeginAction()
 	}
+	transcribed := transcribe(c, line)
 	noteMeanings(ctx, c, line)
 	dialog, awaitPopup := c.Page.Dialog(), c.Session.FollowPopups(c.Page)
 	result, err := c.Run(ctx, line)
@@ -83,6 +85,7 @@ func onPage(ctx context.Context, c *command.Call, line *command.Line) (command.R
 		c.Page.AwaitAnswer(ctx)
 	}
 	awaitPopup(ctx)
+	transcribed(err)
 	if opened := c.Page.Dialog(); err == nil && opened != nil && opened != dialog {
 		c.Warn("%v", &page.DialogError{Dialog: *opened})
 	}

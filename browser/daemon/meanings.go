@@ -9,9 +9,9 @@ import (
 	"reel/browser/selector"
 )
 
-// noteMeanings finds the lasting selector of each ref that a workbench script uses, while its element is still there.
+// noteMeanings finds the lasting selector of each ref that a workbench script or an assistant uses, while its element is still there.
 func noteMeanings(ctx context.Context, c *command.Call, line *command.Line) {
-	if c.Session.Name != home.Workbench {
+	if c.Session.Name != home.Workbench && !isDeliberate(c) {
 		return
 	}
 	for _, ref := range line.Refs() {

@@ -25,8 +25,9 @@ type viewer struct {
 	name     atomic.Pointer[string]
 	conn     net.Conn
 
-	recordings *sync.Map
-	lastInput  time.Time
+	recordings  *sync.Map
+	transcripts *transcripts
+	lastInput   time.Time
 
 	writing sync.Mutex
 	secrets []string // those sent so far
@@ -49,6 +50,7 @@ func (d *daemon) watch(ctx context.Context, conn net.Conn, reader io.Reader, nam
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	v := &viewer{sessions: d.sessions, recordings: &d.recordings, conn: conn, wantsFrame: make(chan struct{}, 1), highlights: make(chan string, 1)}
+	v.transcripts = d.transcripts
 	v.name.Store(&name)
 	v.startAsides(ctx)
 	events := make(chan live.Event, eventBacklog)

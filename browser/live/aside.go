@@ -10,6 +10,8 @@ type Surroundings struct {
 	Screen    Screen     `json:"screen"`
 	Downloads []Download `json:"downloads"`
 	Challenge *Challenge `json:"challenge"`
+	// Transcripts names the sessions, closed ones too, in which an assistant has done what could be a script.
+	Transcripts []string `json:"transcripts"`
 }
 
 // Screen is the size of a session's tabs, which is zero where a window decides it.

@@ -18,6 +18,7 @@ type Request struct {
 type Streams struct {
 	In       io.Reader
 	Out, Err io.Writer
+	Picture  func(path string) // if set, hears of each picture that the command wrote
 }
 
 // ErrNotMine means that the daemon did not run the command.
@@ -86,6 +87,10 @@ func Relay(conn io.ReadWriter, request Request, streams Streams) (int, error) {
 		case WantStdin:
 			if payload, err = io.ReadAll(io.LimitReader(streams.In, MaxFrame+1)); err == nil {
 				err = Write(conn, Stdin, payload)
+			}
+		case Drawn:
+			if streams.Picture != nil {
+				streams.Picture(string(payload))
 			}
 		case Exit:
 			return int(payload[0]), nil

@@ -22,6 +22,7 @@ const (
 	Stderr    Kind = 'E' // daemon: error output of the call
 	WantStdin Kind = 'W' // daemon: the command reads its standard input
 	Stdin     Kind = 'I' // client: all of that input
+	Drawn     Kind = 'D' // daemon: the path of a picture that the call wrote
 	Exit      Kind = 'X' // daemon: the exit status, one byte
 	NotMine   Kind = 'N' // daemon: the command runs in the client, or in another namespace
 	Watch     Kind = 'V' // client: a session's name; the connection becomes a live view

@@ -107,11 +107,25 @@ func (s *script) act(e, before entry) {
 		s.reel("tab", tabPattern(e.Values[0], e.Values[1:]))
 	case live.CloseTab:
 		s.reel("tab close", tabPattern(e.Values[0], e.Values[1:]))
+	case live.Said:
+		s.repeat(e.Values)
 	case live.Command, live.Answer:
 		s.reel(s.variables.quote(e.Values[0], ""), e.Values[1:]...)
 	default: // The other kinds go by the names of their commands.
 		s.reel(string(e.Kind), append([]string{e.Target}, e.Values...)...)
 	}
+}
+
+// repeat adds a command line as somebody gave it, with its flags where they were.
+func (s *script) repeat(words []string) {
+	line := "reel"
+	for _, word := range words {
+		if word != "select" { // A keyword of bash needs no quotes as an argument.
+			word = s.variables.quote(word, s.target)
+		}
+		line += " " + word
+	}
+	s.lines = append(s.lines, line+"\n")
 }
 
 func (s *script) click(e entry) {

@@ -81,6 +81,8 @@ func run(reel, rival, only string) (err error) {
 	b.compareMemory()
 	fmt.Println("\n| other commands | Reel | agent-browser | ratio |\n|---|--:|--:|--:|")
 	b.compare(b.otherRows())
+	fmt.Println("\n| calls of `mcp` | Reel | agent-browser | ratio |\n|---|--:|--:|--:|")
+	b.compareMCP()
 	fmt.Println("\n| the workbench | measured |\n|---|--:|")
 	b.measureWorkbench()
 	b.measureRecording()

@@ -3,6 +3,7 @@
 export interface Surroundings {
   session: string;
   sessions: string[] | null;
+  transcripts?: string[] | null;
   window: boolean;
   screen: { width: number; height: number; device?: string };
   downloads: Download[] | null;

@@ -30,7 +30,9 @@ async function setViewport(choice: string): Promise<unknown> {
 export function showSessions(state: State): void {
   const visiting = shownSession() !== ownSession;
   // A session that has closed stays while it is shown, since a script may open it again.
-  optionsFor([...new Set([ownSession, ...[...(state.sessions ?? []), shownSession()].sort()])]);
+  const transcripts = state.transcripts ?? [];
+  optionsFor([...new Set([ownSession, ...[...(state.sessions ?? []), ...transcripts, shownSession()].sort()])]);
+  button("save-transcript").hidden = !transcripts.includes(shownSession());
   switcher.value = shownSession();
   element("session-field").classList.toggle("visiting", visiting);
   windowToggle.ariaPressed = String(state.window);

@@ -47,6 +47,16 @@ export class Documents {
     return this.inTurn(() => this.load(this.freeName()));
   }
 
+  /** Saves text as a new script, and opens it. */
+  add(stem: string, text: string): Promise<void> {
+    return this.inTurn(async () => {
+      const name = this.freeName(stem);
+      await writeFile(name, { text, version: "" });
+      this.onDisk = [...this.onDisk, name];
+      await this.load(name);
+    });
+  }
+
   /** Takes in the folder's new contents. */
   refresh(names = this.onDisk): Promise<void> {
     return this.inTurn(async () => {
@@ -97,10 +107,10 @@ export class Documents {
     return result;
   }
 
-  private freeName(): string {
+  private freeName(stem = "untitled"): string {
     const taken = new Set(this.names);
-    let name = "untitled.sh";
-    for (let number = 2; taken.has(name); number++) name = `untitled-${number}.sh`;
+    let name = `${stem}.sh`;
+    for (let number = 2; taken.has(name); number++) name = `${stem}-${number}.sh`;
     return name;
   }
 

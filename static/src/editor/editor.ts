@@ -12,6 +12,7 @@ import { offerLastingSelectors } from "./lasting";
 import { startLibrary } from "./library";
 import { Mending } from "./mend";
 import { Recording } from "./record";
+import { offerTranscripts } from "./transcript";
 import { askVariables } from "./variables";
 
 /** The list of scripts and the editor with its bars. */
@@ -20,7 +21,7 @@ export class Editor {
   readonly documents = new Documents(this.code, () => this.draw());
   readonly recording = new Recording(this.code, this.documents);
   readonly mending = new Mending(this.code, this.documents);
-  private readonly ask = new Ask(this.code, () => this.draw());
+  readonly ask = new Ask(this.code, () => this.draw());
   private readonly nameField = input("script-name");
   private readonly drawLibrary = startLibrary({
     open: (name) => this.documents.open(name),
@@ -35,12 +36,14 @@ export class Editor {
     this.language = new Language(this.code, page);
     this.code.listen(() => this.draw());
     offerLastingSelectors(this.code, this.documents);
+    offerTranscripts(this.documents);
     onClick(button("new-script"), async () => {
       await this.documents.create();
       this.code.moveCursor(this.code.text.length);
     });
     onClick(button("run"), () => this.run(this.code.selection));
     onClick(button("stop"), () => request("POST", "stop"));
+    onClick(button("fix-with-ai"), () => this.ask.fix());
     onClick(button("save"), () => this.documents.save());
     onClick(button("conflict-mine"), () => this.documents.keepMine());
     onClick(button("conflict-disk"), () => this.documents.loadTheirs());
@@ -114,6 +117,8 @@ export class Editor {
     button("run").hidden = !isScript;
     button("run").disabled = running || this.ask.reviewing || !isScript;
     button("stop").disabled = !running;
+    const hasFailed = ["failed", "timeout"].includes(run.state) && run.name === name;
+    button("fix-with-ai").hidden = !hasFailed || this.ask.reviewing;
     button("restore-prompt").hidden = isScript;
 
     const result = element("run-state");

@@ -73,3 +73,18 @@ func TestPageKeepsWhatTheTaskIsAbout(t *testing.T) {
 		}
 	}
 }
+
+func TestTokensAreNearWhatASmallModelCounts(t *testing.T) {
+	for text, counted := range map[string]int{ // by SmolLM2's tokenizer
+		`Add two blue mugs to the cart, then check out.`: 13,
+		`    - button "Add to cart" [ref=e1207]`:         17,
+		`Größe auswählen und Bestellung abschließen`:     19,
+		`青い急須をカートに入れる`:                                   19,
+		`장바구니에 담기`:                                       20,
+		`aGVsbG8gd29ybGQxMjM0NTY3OA==`:                   24,
+	} {
+		if got := Tokens(text); got < counted*9/10 || got > counted*3/2 {
+			t.Errorf("%q has %d tokens, not %d", text, counted, got)
+		}
+	}
+}

@@ -92,8 +92,11 @@ func (c *choice) keepRow(i int) {
 	const longestRow, before, after = 24, 2, 4
 	from, to := max(0, i-before), min(len(c.nodes), i+1+after)
 	for at := i; at >= 0 && c.nodes[at].end-at <= longestRow; at = c.nodes[at].parent {
-		if role := c.nodes[at].role; role == "row" || role == "listitem" || role == "article" {
-			from, to = at, c.nodes[at].end
+		if n := c.nodes[at]; n.role == "row" || n.role == "listitem" || n.role == "article" || n.role == "term" {
+			from, to = at, n.end
+			if n.role == "term" { // Its definition follows.
+				to = min(len(c.nodes), to+after)
+			}
 			break
 		}
 	}

@@ -9,20 +9,21 @@ import (
 	"unicode/utf8"
 )
 
-// What a line is worth by its role alone. A word that only one line in a thousand has is worth about 7.
+// What a line is worth by its role alone. A word that only one line in a thousand has is worth about 12.
 var roleWorth = map[string]float64{
-	"alert": 40, "alertdialog": 40, "dialog": 30, "status": 8,
-	"searchbox": 4, "textbox": 3, "combobox": 3, "columnheader": 2, "button": 1.5, "heading": 1.5,
+	"alert": 120, "alertdialog": 120, "dialog": 80, "status": 12,
+	"next page": 10, "searchbox": 8, "textbox": 6, "combobox": 6, "columnheader": 2, "button": 1.5, "heading": 1.5,
 }
 
 // fillers are in most requests, and say nothing of the page.
-var fillers = strings.Fields("a an and are as at be by for from i in is it me my of on or ref reel that the then thi to with")
+var fillers = slices.Collect(words("a about all an and are as at be by do does for from how i in is it its me my of on or " +
+	"ref reel that the then this to what when where which with"))
 
 // rank lists the lines worth keeping, best first. A rare word counts for more than a common one, and the tenth line
 // that is worth keeping for some reason counts for less than the first.
 func rank(nodes []node, about string) []int {
-	const levels, perPoint = 256, 2
-	matches, counts := match(nodes, about+" next") // The way to the next page is always of use.
+	const levels, perPoint, usualLine = 256, 2, 80
+	matches, counts := match(nodes, about)
 	var ranked [levels][]int
 	type reason struct {
 		role  string
@@ -32,6 +33,9 @@ func rank(nodes []node, about string) []int {
 	urgent := make([]string, len(nodes))
 	for i, n := range nodes {
 		why := reason{role: n.role}
+		if (n.role == "link" || n.role == "button") && strings.Contains(strings.ToLower(n.text), `"next`) {
+			why.role = "next page"
+		}
 		if n.parent >= 0 && urgent[n.parent] != "" {
 			why.role = urgent[n.parent]
 		}
@@ -39,10 +43,11 @@ func rank(nodes []node, about string) []int {
 			urgent[i] = why.role
 		}
 		for _, word := range matches[i] {
-			// The small part tells apart words that are equally rare.
-			why.words += math.Log(float64(len(nodes))/float64(counts[word])) + float64(word)/1e6
+			rarity := math.Log(float64(len(nodes)) / float64(counts[word]))
+			why.words += rarity*rarity/4 + float64(word)/1e6 // The small part tells apart words that are equally rare.
 		}
-		worth := (roleWorth[why.role] + why.words) / (1 + float64(seen[why])/3)
+		wordiness := max(1, float64(len(n.text))/usualLine) // A long line holds many words by chance.
+		worth := (roleWorth[why.role] + why.words/wordiness) / (1 + float64(seen[why])/3)
 		seen[why]++
 		if level := min(levels-1, int(worth*perPoint)); level > 1 {
 			ranked[levels-1-level] = append(ranked[levels-1-level], i)

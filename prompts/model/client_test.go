@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"reel/prompts/fit"
 )
 
 const testKey = "sk-test-0123456789"
@@ -76,11 +78,11 @@ func TestAskSendsThePortableRequestAndStreams(t *testing.T) {
 }
 
 func TestRepliesOfEachProvider(t *testing.T) {
-	estimated := Usage{In: 2, Out: 2, Estimated: true}
+	estimated := Usage{In: 2, Out: fit.Tokens("hm ok"), Estimated: true}
 	for body, want := range map[string]Reply{
 		event(`{"choices":[{"delta":{"reasoning_content":"hm "}}]}`) + delta("ok") + strings.TrimSpace(finish("STOP")): {"ok", "hm ", estimated},
 		delta("ok") + finish("stop") + event(`{"x_groq":{"usage":{"prompt_tokens":5,"completion_tokens":1}}}`):         {"ok", "", Usage{In: 5, Out: 1}},
-		`{"choices":[{"message":{"content":"ok ok"},"finish_reason":"stop"}]}`:                                         {"ok ok", "", estimated},
+		`{"choices":[{"message":{"content":"hm ok"},"finish_reason":"stop"}]}`:                                         {"hm ok", "", estimated},
 	} {
 		if reply, err := serveModel(t, answering(body)).Ask(t.Context(), question, nil); reply != want || err != nil {
 			t.Errorf("%s gave %+v, %v", body, reply, err)
@@ -159,7 +161,7 @@ func TestAPromptIsNeverCut(t *testing.T) {
 		context, read int
 		want          string
 	}{
-		{4000, 3000, "it has about 6000 tokens, and small takes 4000"},
+		{2900, 3000, "tokens, and small takes 2900"},
 		{16_000, 2500, "read only 2500"},
 		{16_000, 4096, "read only 4096"},
 		{16_000, 3010, ""},

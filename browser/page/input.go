@@ -85,6 +85,9 @@ func (h *hands) key(key Key, down bool) proto.Request {
 
 // send delivers input events in order without waiting between them: a mouse move alone waits for a frame.
 func (p *Page) send(ctx context.Context, build func(h *hands) []proto.Request) error {
+	if err := p.keepOffCaptcha(ctx, build); err != nil {
+		return err
+	}
 	p.mu.Lock()
 	err := p.obstacle()
 	var events []proto.Request

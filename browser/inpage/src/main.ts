@@ -1,5 +1,6 @@
 // The operations that the engine calls, each in one round trip.
 
+import { captchaInReach, waitingCaptcha } from "./captcha";
 import { nextChange } from "./changes";
 import { details, pickAt } from "./details";
 import { boxesOf, closest, isDisabled, isVisible, rendering, shownText, squeeze } from "./dom";
@@ -53,6 +54,8 @@ const operations = {
   title: () => document.title,
   passwords,
   keyboardTarget,
+  waitingCaptcha,
+  captchaInReach,
   cursorAt,
   pickAt,
   details: (query: Query) => details(locate(query)),

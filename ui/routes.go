@@ -72,6 +72,8 @@ func (w *workbench) routes(ctx context.Context, entrance *gate.Gate) *fiber.App 
 	app.Delete("/api/prompt", resetPrompt)
 	modelRoutes(app)
 	w.timelineRoutes(ctx, app)
+	w.agentRoutes(ctx, app)
+	w.handoffRoutes(app, entrance)
 	return app
 }
 
@@ -127,5 +129,6 @@ func (w *workbench) killAll(c *fiber.Ctx) error {
 	w.terminal.Stop()
 	w.runner.stop()
 	w.suite.stop()
+	w.agent.stop(shutdownTime)
 	return reply(c, nil, w.engine.client().KillAll())
 }

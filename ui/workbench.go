@@ -28,6 +28,7 @@ type workbench struct {
 	terminal   *shell.Terminal
 	runner     runner
 	suite      suiteRunner
+	agent      agentSeat
 	shop       *demo.Shop
 	table      *command.Table
 	secrets    secret.Set
@@ -74,6 +75,7 @@ func (w *workbench) openLibrary(project string) (err error) {
 
 func (w *workbench) close() {
 	w.suite.stop()
+	w.agent.stop(agentStopTime)
 	_ = w.terminal.Close()
 	_ = w.shop.Close()
 }

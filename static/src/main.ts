@@ -1,3 +1,4 @@
+import { AgentPanel } from "./agent/panel";
 import { ElementCard } from "./browser/card";
 import { BrowserView } from "./browser/view";
 import type { RunState } from "./editor/debug";
@@ -20,7 +21,7 @@ interface DeskUpdate {
   problem?: string;
 }
 
-for (const pane of ["sidebar", "scripts", "runs", "editor", "log", "steps", "sheets"]) startSplit(pane);
+for (const pane of ["sidebar", "scripts", "runs", "editor", "agent", "log", "steps", "sheets"]) startSplit(pane);
 
 const desk = new Channel<DeskUpdate, TerminalMessage>();
 const log = new DebugLog(desk.send);
@@ -29,7 +30,8 @@ const editor = new Editor(browser);
 const showSuite = startSuite(() => editor.documents.save());
 startPanels();
 startModelSettings();
-new Timeline(editor);
+const agent = new AgentPanel(editor, (id) => timeline.open(id));
+const timeline: Timeline = new Timeline(editor, agent);
 startTheme(() => log.applyTheme());
 browser.start(new ElementCard((line) => editor.recording.insert(line)));
 

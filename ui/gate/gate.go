@@ -37,6 +37,9 @@ func (g *Gate) URL() string { return "http://" + g.hosts[0] + "/?token=" + g.tok
 // OneTimeURL leads to URL once. It is for a command line, which other users of the machine can read.
 func (g *Gate) OneTimeURL() string { return "http://" + g.hosts[0] + "/?ticket=" + g.ticket }
 
+// IsBearer reports whether an Authorization header holds the token.
+func (g *Gate) IsBearer(header string) bool { return equal(header, "Bearer "+g.token) }
+
 // Check is the middleware.
 func (g *Gate) Check(c *fiber.Ctx) error {
 	setPolicies(c)
@@ -51,7 +54,7 @@ func (g *Gate) Check(c *fiber.Ctx) error {
 	if equal(c.Query("ticket"), g.ticket) && !g.ticketSpent.Swap(true) {
 		return c.Redirect(g.URL())
 	}
-	if !equal(c.Query("token"), g.token) && !equal(c.Get(fiber.HeaderAuthorization), "Bearer "+g.token) {
+	if !equal(c.Query("token"), g.token) && !g.IsBearer(c.Get(fiber.HeaderAuthorization)) {
 		return fiber.NewError(fiber.StatusUnauthorized, "The token is missing or out of date. Open the whole address that reel printed when it started.")
 	}
 	return c.Next()

@@ -20,6 +20,13 @@ export function startSessions(turned: () => void): void {
   onClick(windowToggle, () => request("PUT", "window", { visible: windowToggle.ariaPressed !== "true" }));
 }
 
+/** Turns the screen to a session, as a choice in the list does. */
+export function showSession(name: string): void {
+  optionsFor([...new Set([...[...switcher.options].map(({ value }) => value), name])]);
+  switcher.value = name;
+  switcher.dispatchEvent(new Event("change"));
+}
+
 async function setViewport(choice: string): Promise<unknown> {
   const size = choice.match(/^(\d+) × (\d+)$/);
   if (!size) return command("set", "device", choice);

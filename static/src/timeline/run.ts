@@ -1,16 +1,21 @@
 // Mirrors scripts/runs/run.go, with what ui/timeline.go adds.
 
+import type { Progress, Tokens } from "../agent/state";
 import type { Line, Request } from "../browser/aside";
 import type { Mend } from "../editor/mend";
 import { addressOf, request } from "../server";
 
-export type Outcome = "passed" | "failed" | "stopped" | "timeout" | "running" | "killed";
+export type Outcome = "passed" | "failed" | "stopped" | "timeout" | "running" | "killed" | "unchecked" | "handoff";
 
 export interface Summary {
   id: string;
   name: string;
   path: string;
   script?: string;
+  task?: string;
+  model?: string;
+  from?: string;
+  foreign?: boolean;
   started: number;
   ms: number;
   outcome: Outcome;
@@ -48,6 +53,20 @@ export interface Step {
   downloads: Kept[];
   kept: Kept[];
   review?: Review;
+  remark?: Remark;
+}
+
+export interface Remark {
+  kind: string;
+  text: string;
+  answer?: string;
+  problem?: string;
+  system?: string;
+  prompt?: string;
+  reasoning?: string;
+  reply?: string;
+  tokens?: Tokens;
+  progress?: Progress;
 }
 
 export interface Picture {
@@ -74,8 +93,9 @@ export interface Review {
 
 export const runPath = (what: string, id: string) => `runs/${what}?id=${encodeURIComponent(id)}`;
 export const readRun = (id: string) => request<Run>("GET", runPath("log", id));
-export const filePath = (run: Run, name: string) => `${runPath("file", run.id)}&${new URLSearchParams({ name })}`;
-export const pictureAddress = (run: Run, name: string) => addressOf(filePath(run, name));
+export const filePath = ({ id }: { id: string }, name: string) =>
+  `${runPath("file", id)}&${new URLSearchParams({ name })}`;
+export const pictureAddress = (run: { id: string }, name: string) => addressOf(filePath(run, name));
 
 export const commandOf = (run: Run, step: Step) => run.commands[step.number - 1] ?? "";
 export const actionOf = (run: Run, step: Step) => run.actions[step.number - 1] ?? undefined;
@@ -88,7 +108,9 @@ export function outcomeOf(run: Run, step: Step): Outcome {
 
 /** The step at which a run ended badly. A script may get over earlier failures, and clean up after the last. */
 export function fatalStep(run: Run): Step | undefined {
-  if (run.outcome === "passed" || run.outcome === "running") return undefined;
+  if (["passed", "running", "unchecked", "handoff"].includes(run.outcome)) return undefined;
+  if (run.task)
+    return run.outcome === "failed" ? (run.steps.findLast(({ exit }) => exit) ?? run.steps.at(-1)) : undefined;
   const line = run.failure?.line;
   const atLine = run.steps.findLast((step) => step.line === line && outcomeOf(run, step) !== "passed");
   return atLine ?? run.steps.at(-1);

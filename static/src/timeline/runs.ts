@@ -19,7 +19,8 @@ export function startRunList(open: (id: string) => void) {
       drawSign(part(row, ".sign"), run.outcome);
       fillCells(row, { ".name": run.name, ".when": whenText(run.started) });
       part(row, ".noted").hidden = !run.annotated;
-      row.title = `${run.path}\n${outcomeNames[run.outcome]}, ${durationText(run.ms)}`;
+      part(row, ".agent").hidden = !run.task;
+      row.title = `${run.task ?? run.path}\n${outcomeNames[run.outcome]}, ${durationText(run.ms)}`;
     },
     moved: (run) => open(run.id),
   });

@@ -1,5 +1,6 @@
 // All that a step's details can show. Another kind of evidence is one more entry in `sections`.
 
+import type { Origin } from "../agent/state";
 import { make } from "../dom";
 import { type Mend, mendView } from "../editor/mend";
 import { onClick, toast } from "../notices";
@@ -7,18 +8,20 @@ import { saveFile } from "../panels/downloads";
 import { durationText, sizeText } from "../panels/format";
 import { isFailure, statusOf } from "../panels/network";
 import { request } from "../server";
+import { remarkSections } from "./remarks";
 import { commandOf, fatalStep, filePath, type Kept, keptAs, type Run, runPath, type Step } from "./run";
 import { outcomeNames } from "./words";
 
-/** What the details may ask of the editor. */
+/** What the details may ask of the editor and the agent. */
 export interface Desk {
   goToLine(script: string, line: number): Promise<void>;
   applyMend(script: string, mend: Mend): Promise<void>;
   fixWithAI(script: string, run: string): Promise<void>;
+  goOn(origin: Origin): void;
 }
 
 /** The contents under one heading. With none, the heading is left out. */
-type Section = (run: Run, step: Step, desk: Desk) => (Node | false | "" | undefined)[];
+export type Section = (run: Run, step: Step, desk: Desk) => (Node | false | "" | undefined)[];
 
 const text = (content?: string, kind = "") => content && make("pre", kind, content);
 
@@ -30,8 +33,7 @@ const sections: Record<string, Section> = {
   Repair: repair,
   Result: (run, step) => [text(resultOf(run, step))],
   Warnings: (_, step) => step.warnings?.map((warning) => text(`⚠ ${warning}`)) ?? [],
-  "How the run ended": (run, step) =>
-    step === fatalStep(run) && !(step.error && run.outcome === "failed") ? [text(endOf(run), "error")] : [],
+  "How the run ended": ending,
   URL: (_, step) => [text(step.url)],
   Session: (run, step) => [run.steps.some(({ session }) => session !== step.session) && text(step.session)],
   "Page changes": (_, step) =>
@@ -57,13 +59,18 @@ export function describe(run: Run, step: Step | undefined, desk: Desk): HTMLElem
     const nodes = contents.filter((node) => node instanceof Node);
     return nodes.length ? [make("section", "", make("h3", "", title), make("div", "", ...nodes))] : [];
   };
-  if (step) return Object.entries(sections).flatMap(([title, section]) => titled(title, section(run, step, desk)));
+  const shown = step?.remark ? { ...remarkSections(run, step, step.remark), "How the run ended": ending } : sections;
+  if (step) return Object.entries(shown).flatMap(([title, section]) => titled(title, section(run, step, desk)));
   return run.steps.length ? [] : titled("Result", [text(endOf(run)), text(run.output)]);
 }
 
 function resultOf(run: Run, step: Step): string {
   if (!step.done) return run.outcome === "running" ? "Under way…" : "The run ended during this step.";
   return step.output?.trimEnd() || (step.exit ? "" : "Done");
+}
+
+function ending(run: Run, step: Step): ReturnType<Section> {
+  return step === fatalStep(run) && !(step.error && run.outcome === "failed") ? [text(endOf(run), "error")] : [];
 }
 
 function endOf({ outcome, failure, exit }: Run): string {

@@ -63,7 +63,7 @@ export class Stage {
     const file = typeof view === "number" ? pictureAt(run, view, step?.session)?.file : views[view];
     const isEarly = typeof view === "number" ? file !== step?.after : view === "Before" || view === "Action";
     fillCells(this.root, { ".which": which, ".address": (step && isEarly ? urlBefore(run, step) : step?.url) ?? "" });
-    if (!step) this.explain(run.steps.length ? "This run has no such step." : "The script has used no browser.");
+    if (!step) this.explain(run.steps.length ? "This run has no such step." : "The run has used no browser.");
     else if (!file) this.explain(view === "Baseline" ? "There was no baseline." : "No picture of this moment.");
     else this.load(run, file, file === views.Action ? actionOf(run, step)?.box : undefined);
   }

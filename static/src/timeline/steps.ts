@@ -2,6 +2,7 @@ import { element, fromTemplate, part } from "../dom";
 import { fillCells, VirtualList } from "../list";
 import { durationText } from "../panels/format";
 import type { Row } from "./align";
+import { gistOf, kindOf } from "./remarks";
 import { commandOf, outcomeOf, type Run, type Step } from "./run";
 import { drawSign } from "./words";
 
@@ -39,12 +40,13 @@ export class StepList {
     if (!run || !step) return;
     const { verdict = "", note = "" } = step.review ?? {};
     const mark = verdict || (note && "note");
-    const command = commandOf(run, step).replace(/^reel /, "");
+    const whole = step.remark ? gistOf(step.remark) : commandOf(run, step);
+    const command = step.remark ? whole : whole.replace(/^reel /, "");
+    node.classList.toggle("remark", Boolean(step.remark));
+    part(node, ".kind").textContent = step.remark ? kindOf(step.remark) : "";
     fillCells(node, { ".number": String(row.a?.number ?? ""), ".command": command, ".verdict": mark });
     part(node, ".verdict").dataset.verdict = mark;
-    node.title = [commandOf(run, step), row.difference && `Differs: ${row.difference}`, note]
-      .filter(Boolean)
-      .join("\n");
+    node.title = [whole, row.difference && `Differs: ${row.difference}`, note].filter(Boolean).join("\n");
     node.classList.toggle("differs", Boolean(row.difference));
     node.dataset.outcome = outcomeOf(run, step);
     for (const side of ["a", "b"] as const) fillSide(part(node, `.${side}`), this.runs[side], row[side]);
@@ -55,4 +57,6 @@ function fillSide(cell: HTMLElement, run?: Run, step?: Step): void {
   cell.hidden = !run;
   fillCells(cell, { ".took": step?.done ? durationText(step.ms) : "" });
   drawSign(part(cell, ".sign"), run && step && outcomeOf(run, step));
+  // A tick would say that something was checked.
+  part(cell, ".sign").style.visibility = step?.remark && !step.exit ? "hidden" : "";
 }

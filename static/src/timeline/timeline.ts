@@ -1,3 +1,4 @@
+import type { AgentPanel } from "../agent/panel";
 import { button, byId, element } from "../dom";
 import type { Editor } from "../editor/editor";
 import { attempt, onClick } from "../notices";
@@ -21,20 +22,22 @@ export class Timeline {
   private outdated = false;
   private readonly view: RunView;
   private readonly editor: Editor;
+  private readonly agent: AgentPanel;
   private readonly panel = element("timeline");
   private readonly others = byId("timeline-compare", HTMLSelectElement);
-  private readonly drawList = startRunList((id) => {
-    this.choose(id);
-    showPanel("timeline");
-  });
+  private readonly drawList = startRunList((id) => this.open(id));
 
-  constructor(editor: Editor) {
+  constructor(editor: Editor, agent: AgentPanel) {
     this.editor = editor;
+    this.agent = agent;
     this.view = new RunView({
       goToLine: (script, line) => this.inEditor(script).then(() => editor.goToLine(line)),
       applyMend: (script, mend) => this.inEditor(script).then(() => editor.mending.apply(mend)),
       fixWithAI: (script, run) => this.inEditor(script).then(() => editor.ask.fix(run)),
+      goOn: (origin) => agent.goOn(origin),
     });
+    onClick(button("timeline-script"), () => this.chosen && agent.saveAsScript(this.chosen));
+    onClick(button("timeline-origin"), () => this.openOrigin());
     this.others.addEventListener("change", () => this.choose(this.chosen, this.others.value));
     for (const format of ["html", "zip"]) onClick(button(`export-${format}`), () => this.export(format));
     this.shareRoom();
@@ -43,6 +46,17 @@ export class Timeline {
       bytes() {},
       connected() {},
     });
+  }
+
+  open(id: string): void {
+    this.choose(id);
+    showPanel("timeline");
+  }
+
+  private openOrigin(): void {
+    const { from } = this.runs.find(({ id }) => id === this.chosen) ?? {};
+    if (!from || !this.runs.some(({ id }) => id === from)) throw new Error("That run is no longer kept.");
+    this.open(from);
   }
 
   /** The timeline covers the preview and the editor, and gives way when the user turns to them. */
@@ -68,7 +82,7 @@ export class Timeline {
 
   private async inEditor(script: string): Promise<void> {
     await this.editor.documents.open(script);
-    leave();
+    this.agent.setOpen(false);
   }
 
   private takeIn(runs: Summary[]): void {

@@ -4,6 +4,7 @@ import { attempt, onClick } from "../notices";
 import { durationText } from "../panels/format";
 import { align, type Row } from "./align";
 import { Film } from "./film";
+import { agentFacts } from "./remarks";
 import { actionOf, fatalStep, type Run, type Step, stepAt } from "./run";
 import type { Desk } from "./sections";
 import { Sheet } from "./sheet";
@@ -110,10 +111,13 @@ export class RunView {
   private drawHead(run: Run): void {
     const head = element("timeline-head");
     const facts = [outcomeNames[run.outcome], whenText(run.started), durationText(run.ms)];
-    facts.push(counted(run.steps.length, "step"), ...(run.changed ? ["script edited since"] : []));
+    facts.push(counted(run.steps.length, "step"), ...(run.changed ? ["script edited since"] : []), ...agentFacts(run));
     drawSign(part(head, ".sign"), run.outcome);
     fillCells(head, { h2: run.name, ".facts": facts.join(" · ") });
-    part(head, "h2").title = run.path;
+    part(head, "h2").title = run.task ?? run.path;
+    part(head, ".facts").title = facts.join("\n");
+    button("timeline-origin").hidden = !run.from;
+    button("timeline-script").hidden = !run.task || run.outcome === "running";
 
     const fatal = fatalStep(run);
     button("timeline-trouble").hidden = !fatal;

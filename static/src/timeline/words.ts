@@ -7,6 +7,8 @@ export const outcomeNames: Record<Outcome, string> = {
   timeout: "Timed out",
   running: "Running",
   killed: "Killed",
+  unchecked: "Unchecked",
+  handoff: "Handed off",
 };
 
 /** Gives an element of the class `sign` its shape, its colour and its name. */

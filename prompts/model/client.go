@@ -17,8 +17,8 @@ import (
 	"reel/prompts/fit"
 )
 
-// ImageTokens is what a picture is taken to cost.
-const ImageTokens = 1000
+// ImageTokens is about what a picture of the viewport costs.
+const ImageTokens = 1200
 
 // longestSilence is generous because a local model may have to load, and then read the prompt on a slow processor.
 const longestSilence = 10 * time.Minute

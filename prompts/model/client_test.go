@@ -91,16 +91,17 @@ func TestRepliesOfEachProvider(t *testing.T) {
 }
 
 func TestThinkingNeverShowsAsText(t *testing.T) {
+	const thought, text = "a ```plan``` <b>", "the <think> tag"
 	var pieces []string
-	for _, r := range "\n<think>a ```plan``` <b></think>\n\nthe <think> tag" {
+	for _, r := range "\n<think>" + thought + "</think>\n\n" + text {
 		pieces = append(pieces, delta(string(r)))
 	}
 	reply, err := serveModel(t, answering(append(pieces, finish("stop"))...)).Ask(t.Context(), question, func(r Reply) {
-		if !strings.HasPrefix("the <think> tag", r.Text) || !strings.HasPrefix("a ```plan``` <b>", r.Reasoning) {
+		if !strings.HasPrefix(text, r.Text) || !strings.HasPrefix(thought, r.Reasoning) {
 			t.Errorf("showed %+v", r)
 		}
 	})
-	if reply.Text != "the <think> tag" || reply.Reasoning != "a ```plan``` <b>" || err != nil {
+	if reply.Text != text || reply.Reasoning != thought || err != nil {
 		t.Errorf("got %+v, %v", reply, err)
 	}
 	for content, want := range map[string]string{"hm\n</think>\n\nok": "ok", "```\necho </think>\n```": "```\necho </think>\n```"} {

@@ -41,7 +41,8 @@ export class Ask {
       this.field.form?.requestSubmit();
     });
     onSubmit(element("ask-form"), () => this.send());
-    onClick(button("set-model"), () => openModelSettings().then(showModel));
+    onClick(button("set-model"), openModelSettings);
+    addEventListener("modelchange", () => attempt(showModel));
     onClick(button("accept"), () => this.accept());
     onClick(button("reject"), () => {
       this.end();

@@ -118,6 +118,7 @@ function drawNames(filter: string): void {
   const matching = listed.filter((name) => name.toLowerCase().includes(filter.trim().toLowerCase()));
   names.replaceChildren(...matching.map((name) => new Option(name, name, false, name === fields.model.value)));
   names.hidden = !listed.length;
+  names.size = Math.min(6, Math.max(2, listed.length));
 }
 
 /** Mirrors model.Draft. */

@@ -84,7 +84,7 @@ func (r *run) prompt(v view, interjected bool) model.Prompt {
 			findings = append(findings, plan.Label(i)+". "+step.Finding)
 		}
 	}
-	room := r.options.Model.Room() - fit.Tokens(system+head+tail) - repairTokens - len(m.images)*imageTokens
+	room := r.options.Model.Room() - fit.Tokens(system+head+tail) - repairTokens - len(m.images)*model.ImageTokens
 	share := min(room, 2*pageTokens) / 16
 	var body string
 	for _, block := range []struct {

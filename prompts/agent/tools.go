@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"reel/browser/textfile"
+	"reel/prompts/model"
 	"reel/scripts/runs"
 )
 
@@ -83,7 +84,6 @@ func (r *run) makeFile(ctx context.Context, line *Line) (string, error) {
 }
 
 const (
-	imageTokens  = 1200 // about what a picture of the viewport costs
 	mostImages   = 4
 	largestImage = 5 << 20
 )
@@ -100,7 +100,7 @@ func (r *run) lookAt(ctx context.Context, line *Line) (string, error) {
 			return "", err
 		}
 	}
-	if most := min(mostImages, r.options.Model.Room()/2/imageTokens); len(r.memory.images)+len(names) > most {
+	if most := min(mostImages, r.options.Model.Room()/2/model.ImageTokens); len(r.memory.images)+len(names) > most {
 		return "", fmt.Errorf("a turn has room for %d pictures", most)
 	}
 	for _, name := range names {

@@ -77,13 +77,13 @@ type reply struct {
 	Answer
 }
 
-// handOff is the cause that ends a run for somebody else to go on with.
-type handOff struct {
+// handOffError is the cause that ends a run for somebody else to go on with.
+type handOffError struct {
 	question  string
 	keepLogin bool
 }
 
-func (handOff) Error() string { return "handed off" }
+func (handOffError) Error() string { return "handed off" }
 
 const longestTask = 20_000
 
@@ -249,7 +249,7 @@ func (a *Agent) Stop() State {
 
 // HandOff is Stop for a run that somebody else will go on with.
 func (a *Agent) HandOff(keepLogin bool) State {
-	a.stop(handOff{keepLogin: keepLogin})
+	a.stop(handOffError{keepLogin: keepLogin})
 	return a.Wait()
 }
 

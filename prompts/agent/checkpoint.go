@@ -26,7 +26,7 @@ func (r *run) ask(ctx context.Context, checkpoint Checkpoint) (Answer, error) {
 	r.milestone(remark)
 	r.show(Entry{Kind: AgentSaid, Text: checkpoint.Question, Detail: checkpoint.Decision})
 	if r.options.Unattended {
-		return Answer{}, handOff{asked, r.options.KeepLogin}
+		return Answer{}, handOffError{asked, r.options.KeepLogin}
 	}
 	r.update(func(s *State) { s.Phase, s.Checkpoint = Waiting, &checkpoint })
 	reply, err := r.await(ctx)

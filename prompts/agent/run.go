@@ -45,7 +45,7 @@ func (r *run) toTheEnd(ctx context.Context) {
 	tidying, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyingTime)
 	defer cancel()
 	if r.browser != nil {
-		if handoff, _ := errors.AsType[handOff](err); handoff.keepLogin {
+		if handoff, _ := errors.AsType[handOffError](err); handoff.keepLogin {
 			problem = joinProblems(problem, r.keepLogin(tidying))
 		}
 		r.browser.close(tidying)
@@ -74,7 +74,7 @@ func joinProblems(problem string, err error) string {
 }
 
 func (r *run) judge(ctx context.Context, err error) (outcome runs.Outcome, problem string) {
-	handoff, isHandoff := errors.AsType[handOff](err)
+	handoff, isHandoff := errors.AsType[handOffError](err)
 	switch {
 	case isHandoff:
 		return runs.HandedOff, handoff.question

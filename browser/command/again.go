@@ -29,6 +29,7 @@ var placing = []string{"--session", "--namespace", "--json", "--headed", "--cdp"
 // Again is a line that has run, as it would run in any session and folder. Refs with a meaning are replaced by it.
 func (c *Call) Again(line *Line) (words []Word) {
 	shown, slots := c.Shown(line), line.Command.positionals()
+	lastArgument := 0
 	for at, text := range line.Words {
 		word := Word{Text: text, Given: true, Element: slices.Contains(line.elements, at), Secret: shown[at] == secret.Hidden}
 		slot := slices.Index(line.positionals, at)
@@ -37,10 +38,10 @@ func (c *Call) Again(line *Line) (words []Word) {
 		case inFlag && slices.Contains(placing, f.label()):
 			continue
 		case slot >= len(slots) && slots[len(slots)-1].words: // A password with spaces is still one.
-			words[len(words)-1].Text += " " + text
+			words[lastArgument].Text += " " + text
 			continue
 		case slot >= 0:
-			f = slots[min(slot, len(slots)-1)]
+			f, lastArgument = slots[min(slot, len(slots)-1)], len(words)
 		case !inFlag || slices.Contains(f.flags, text):
 			word = Word{Text: text}
 		case word.Secret && slices.Contains(f.flags, strings.SplitN(text, "=", 2)[0]):

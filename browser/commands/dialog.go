@@ -26,7 +26,7 @@ func dialogCommands() []*command.Command {
 			}
 			return command.Done(fields{"handled": true, "accepted": true}), c.Page.AnswerDialog(ctx, true, text)
 		}),
-		command.Define(about("dismiss", "Answer it with Cancel"), func(ctx context.Context, c *call, _ none) (result, error) {
+		command.Define(about("dismiss", "Answer a confirm or prompt with Cancel"), func(ctx context.Context, c *call, _ none) (result, error) {
 			awaitDialog(ctx, c)
 			return command.Done(fields{"handled": true, "accepted": false}), c.Page.AnswerDialog(ctx, false, "")
 		}),

@@ -130,7 +130,7 @@ func belongsInScript(line *command.Line) bool {
 		"console", "errors", "cookies", "storage local", "storage session":
 		return false
 	}
-	return line.Command.Category != "get"
+	return line.Command.Category != "get" || strings.HasPrefix(line.Command.Name, "expect ")
 }
 
 // withInput puts what a command read from standard input in place of --stdin.
@@ -188,9 +188,10 @@ func (t *transcript) read(known []string) (live.Transcript, error) {
 }
 
 func (e transcribed) hasRef() bool {
+	isFrame := slices.Contains(e.words, command.Word{Text: "frame"}) // Its argument may be a ref, a name or an address.
 	return !e.assignsRefs && slices.ContainsFunc(e.words, func(word command.Word) bool {
 		parsed, err := selector.Parse(word.Text)
-		return word.Given && !word.Secret && err == nil && parsed.Steps[0].Kind == selector.Ref
+		return (word.Element || isFrame) && err == nil && parsed.Steps[0].Kind == selector.Ref
 	})
 }
 

@@ -70,7 +70,7 @@ func (ts *transcripts) find(name string) *transcript {
 func (ts *transcripts) Read(name string) (live.Transcript, error) {
 	t := ts.find(name)
 	if t == nil {
-		return live.Transcript{}, fmt.Errorf("no commands are kept of session %s; they last while it or the workbench is open", name)
+		return live.Transcript{}, fmt.Errorf("no commands are kept of session %s; after `close` they last only while the workbench or `reel mcp` runs", name)
 	}
 	return t.read(ts.sessions.Secrets.Values())
 }

@@ -18,6 +18,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"reel/browser/home"
 	"reel/browser/wire"
 )
 
@@ -69,6 +70,9 @@ func (s *server) run(ctx context.Context, words []string, r *reply) error {
 		r.say(s.table.Help(line.Topic))
 		return nil
 	}
+	if line.Command.Name == "close" {
+		s.holdDaemon()
+	}
 	var stdout, stderr strings.Builder
 	exit, err := s.daemon.Stream(ctx, words, wire.Streams{In: strings.NewReader(""), Out: &stdout, Err: &stderr, Picture: r.show})
 	r.say(stdout.String())
@@ -77,6 +81,14 @@ func (s *server) run(ctx context.Context, words []string, r *reply) error {
 	}
 	r.say(stderr.String())
 	return err
+}
+
+// holdDaemon keeps it from ending with its last session, since the user may yet ask for that session's script.
+func (s *server) holdDaemon() {
+	conn, _ := wire.Dial(home.Socket(s.daemon.Namespace))
+	if older := s.held.Swap(conn); older != nil {
+		_ = older.Close()
+	}
 }
 
 // reply gathers what the commands of one call print and draw.

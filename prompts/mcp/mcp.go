@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -54,6 +55,7 @@ type server struct {
 	table  *command.Table
 	daemon client.Client
 	tools  map[string]*tool // by name, listed or not
+	held   atomic.Pointer[os.File]
 }
 
 func newServer(c *command.Call) (*server, error) {

@@ -112,11 +112,12 @@ func TestWhatAnAssistantDidReplays(t *testing.T) {
 	a.gives("snapshot", `{}`, `Sign in`)
 	a.gives("click", `{"selector": "@e9"}`, "✗ Unknown ref")
 	a.gives("fill", `{"selector": "@e1", "text": "-$(ada)", "session": "default"}`, "Done")
-	a.gives("batch", `{"commands": ["fill @e2 open sesame", "screenshot", "click @e3", "wait h1"]}`, "Done")
+	a.gives("batch", `{"commands": ["fill @e2 open sesame", "screenshot", "click @e3", "expect text h1 Orders"]}`, "Done")
 	ship := regexp.MustCompile(`button "Ship" \[ref=(e\d+)\].*Teapot`).FindStringSubmatch(textOf(a.gives("snapshot", `{}`, "Teapot")))
 	a.gives("click", `{"selector": "@`+ship[1]+`"}`, "Done")
 	a.gives("upload", `{"selector": "#invoice", "file": "invoice.txt"}`, "Done")
 	a.gives("get_text", `{"selector": "#out"}`, "Teapot shipped")
+	a.gives("close", `{}`, "closed")
 	script := textOf(a.gives("session_script", `{}`, "^#!"))
 	want := `#!/usr/bin/env bash
 set -euo pipefail
@@ -126,7 +127,7 @@ reel fill -- 'role=textbox[name="User"]' '-$(ada)'
 reel fill 'role=textbox[name="Password"]' "${PASSWORD:?}"
 reel click 'role=button[name="Sign in"]'
 reel expect url '*/orders.html?*'
-reel wait h1
+reel expect text h1 Orders
 reel click 'role=row >> has="Teapot" >> role=button[name="Ship"]'
 reel upload '#invoice' ` + dir + `/invoice.txt
 reel get text '#out'`

@@ -6,10 +6,12 @@ package main
 import (
 	"context"
 	"os"
+	"slices"
 
 	"reel/browser/cli"
 	"reel/browser/command"
 	"reel/browser/commands"
+	"reel/prompts/agentcli"
 	"reel/prompts/mcp"
 	"reel/prompts/skills"
 	"reel/prompts/writer"
@@ -28,7 +30,7 @@ func main() {
 func table() *command.Table {
 	serve := command.Define(command.Spec{Name: "serve", Summary: "Open the workbench; `reel` alone does the same", Needs: command.Nothing}, serve)
 	run := suite.Command(suite.Service{Variable: demo.Variable, Start: startShop})
-	return commands.Table(command.Family{Title: "Runs", Commands: append([]*command.Command{run}, report.Commands()...)},
+	return commands.Table(command.Family{Title: "Runs", Commands: slices.Concat([]*command.Command{run, agentcli.Command()}, report.Commands(), agentcli.RunCommands())},
 		command.Family{Title: "Coding assistants", Commands: append(append(mcp.Commands(), skills.Commands()...), recorder.Command())},
 		command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, lint.Command(), writer.Command()}, cli.Commands()...)})
 }

@@ -68,6 +68,8 @@ type Result struct {
 	Silent, Bare bool
 	// Failed makes the exit status 1 although there is a result to print.
 	Failed bool
+	// Status is another exit status, for a command that runs in the caller's own process.
+	Status int
 }
 
 // Done is the result of an action that has nothing to add.

@@ -25,7 +25,7 @@ func (o Outcome) Exit() int {
 	if o.Err != nil || o.Failed {
 		return 1
 	}
-	return 0
+	return o.Status
 }
 
 // Print writes an outcome for the caller, as text or as JSON.

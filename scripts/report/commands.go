@@ -54,7 +54,7 @@ func Commands() []*command.Command {
 		}
 	}
 	return []*command.Command{
-		command.Define(command.Spec{Name: "runs", Aliases: []string{"runs list"}, Summary: "List the runs of scripts, newest first", Needs: command.Nothing}, listRuns),
+		command.Define(command.Spec{Name: "runs", Aliases: []string{"runs list"}, Summary: "List the runs of scripts and of the agent, newest first", Needs: command.Nothing}, listRuns),
 		command.Define(spec("runs show", "Show the steps of a run, and why it failed"), show),
 		command.Define(spec("runs export", "Write a run as one HTML file, or as a Markdown bug report"), export),
 		command.Define(spec("runs mark", "Mark a step approved, flagged or incorrect"), mark),
@@ -67,7 +67,7 @@ func (args runArgs) load(c *command.Call) (evidence, error) {
 	if err != nil {
 		return evidence{}, err
 	}
-	id, err := find(all, args.Run, c.Path(args.Run))
+	id, err := Find(all, args.Run, c.Path(args.Run))
 	if err != nil {
 		return evidence{}, err
 	}
@@ -82,6 +82,9 @@ func listRuns(_ context.Context, c *command.Call, args listArgs) (command.Result
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, run := range listed {
 		name := oneLine(run.Name)
+		if run.Task != "" {
+			name = "agent: " + name
+		}
 		if run.Annotated {
 			name += " (marked)"
 		}
@@ -101,16 +104,19 @@ func show(_ context.Context, c *command.Call, args showArgs) (command.Result, er
 	}
 	if args.Step != nil {
 		step, err := e.step(*args.Step)
-		return shown(e.stepLine(step)+indented(e.details(step)), step), err
+		return shown(e.stepLine(step)+indented(append(e.details(step), exchange(step)...)), step), err
 	}
 	text := oneLine(e.Name) + ": " + e.headline() + "\n"
 	for _, step := range e.Steps {
 		text += e.stepLine(step)
+		if r := step.Remark; r != nil && r.Prompt == "" && r.Kind != runs.Ended {
+			text += indented(said(step))
+		}
 		if step.Review != nil {
 			text += indented([]detail{{"Review", reviewText(*step.Review)}})
 		}
 	}
-	if e.Outcome != runs.Passed {
+	if e.Outcome != runs.Passed || e.Task != "" {
 		text += "\n" + indented(e.conclusion())
 	}
 	return shown(text, e.Run), nil
@@ -124,7 +130,7 @@ func (e evidence) step(number int) (runs.Step, error) {
 }
 
 func (e evidence) stepLine(step runs.Step) string {
-	sign := map[string]string{"passed": "✓", "failed": "✗", "unfinished": "…"}[status(step)]
+	sign := map[string]string{"passed": "✓", "failed": "✗", "unfinished": "…", "agent": "·"}[status(step)]
 	return fmt.Sprintf("%s %*d  %s  (%s)\n", sign, len(strconv.Itoa(len(e.Steps))), step.Number, commandLine(step), e.facts(step))
 }
 

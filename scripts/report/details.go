@@ -19,11 +19,18 @@ func filled(details ...detail) []detail {
 
 // headline says how a run went.
 func (e evidence) headline() string {
-	return fmt.Sprintf("%s · %s · %s · run %s", e.Outcome, duration(float64(e.Millis)), moment(e.Started), e.ID)
+	took := duration(float64(e.Millis))
+	if e.Task != "" {
+		took += " · " + e.cost()
+	}
+	return fmt.Sprintf("%s · %s · %s · run %s", e.Outcome, took, moment(e.Started), e.ID)
 }
 
 // conclusion is what a reader wants to know first.
 func (e evidence) conclusion() []detail {
+	if e.Task != "" {
+		return e.agentConclusion()
+	}
 	f := e.finding()
 	details := []detail{{"Address", f.address}, {"Expected", f.expected}, {"Found", f.found}}
 	if e.Failure != nil && e.Failure.Mend != nil {
@@ -40,8 +47,11 @@ func (e evidence) facts(step runs.Step) string {
 		facts += " · line " + strconv.Itoa(step.Line)
 	}
 	facts += " · at " + duration(float64(step.Time-e.Started))
-	if step.Done {
+	if step.Done && (step.Remark == nil || step.Millis > 0) {
 		facts += " · took " + duration(step.Millis)
+	}
+	if step.Remark != nil && step.Remark.Prompt != "" {
+		facts += " · tokens: " + step.Remark.Tokens.String()
 	}
 	return facts
 }
@@ -57,12 +67,12 @@ func (e evidence) details(step runs.Step) []detail {
 	if step.Target != nil {
 		target = step.Target.Selector
 	}
-	return filled(
+	return append(said(step), filled(
 		detail{"Review", review}, detail{"Error", step.Error}, detail{"Output", step.Output},
 		detail{"Warnings", strings.Join(step.Warnings, "\n")}, detail{"Address", step.URL},
 		detail{"Session", session}, detail{"Target", target}, detail{"Page changes", changes(step)}, detail{"Console", console(step)},
 		detail{"Requests", requests(step)}, detail{"Downloads", files(step.Downloads)}, detail{"Files", files(step.Kept)},
-	)
+	)...)
 }
 
 func reviewText(review runs.Review) string {

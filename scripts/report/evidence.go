@@ -43,6 +43,9 @@ var table = sync.OnceValue(func() *command.Table { return commands.Table() })
 
 // shots lists a step's pictures.
 func (e evidence) shots(step runs.Step) (shots []shot) {
+	if r := step.Remark; r != nil && r.Kind != runs.Checkpoint && r.Kind != runs.Ended { // The commands around it show the page.
+		return nil
+	}
 	after := shot{file: step.After, caption: "After the step"}
 	if marked := e.targetShot(step); marked.file == after.file {
 		after.target = marked.target
@@ -93,6 +96,9 @@ func (e evidence) bitmap(file string) (b bitmap, err error) {
 
 // commandOf names a step's command, whatever options precede it.
 func commandOf(step runs.Step) string {
+	if step.Remark != nil {
+		return string(step.Remark.Kind)
+	}
 	line, _ := table().Parse(step.Args)
 	return line.Topic
 }
@@ -111,6 +117,9 @@ type finding struct {
 // finding is the run's failure, or else the first step that a person objected to.
 func (e evidence) finding() finding {
 	f := finding{expected: "The script passes.", found: e.ending()}
+	if e.Task != "" {
+		f.expected = "The agent finishes the task."
+	}
 	step := e.stepAtFault()
 	for _, passed := range e.Steps {
 		if step == nil || passed.Number <= step.Number {
@@ -120,11 +129,13 @@ func (e evidence) finding() finding {
 	if step == nil {
 		return f
 	}
-	f.step, f.expected = step.Number, "This succeeds: "+commandLine(*step)
+	if f.step = step.Number; step.Remark == nil {
+		f.expected = "This succeeds: " + commandLine(*step)
+	}
 	_, comparison, _ := strings.Cut(step.Error, "\n  expected: ")
 	expected, found, compared := strings.Cut(comparison, "\n  found:")
 	switch {
-	case e.Outcome == runs.Passed:
+	case !e.wentWrong():
 		f.expected, f.found = "This does what it should: "+commandLine(*step), reviewText(*step.Review)
 	case compared:
 		f.expected, f.found = expected, strings.TrimSpace(found)
@@ -134,8 +145,16 @@ func (e evidence) finding() finding {
 	return f
 }
 
+// wentWrong is false for the agent's runs that a person ended, or that a person must go on with.
+func (e evidence) wentWrong() bool {
+	return e.Outcome != runs.Passed && (e.Task == "" || e.Outcome == runs.Failed)
+}
+
 func (e evidence) stepAtFault() *runs.Step {
-	if e.Outcome == runs.Passed {
+	if e.wentWrong() && e.Task != "" {
+		return e.agentFault()
+	}
+	if !e.wentWrong() {
 		for _, step := range e.Steps {
 			if step.Review != nil && (step.Review.Verdict == runs.Flagged || step.Review.Verdict == runs.Incorrect) {
 				return &step
@@ -163,10 +182,14 @@ func (e evidence) ending() string {
 	return cmp.Or(map[runs.Outcome]string{
 		runs.Passed: "It passed.", runs.Running: "It is still running.", runs.Stopped: "It was stopped.",
 		runs.TimedOut: "It ran out of time.", runs.Killed: "It was killed.",
+		runs.Unchecked: "It finished, but no expectation passed after its last action.", runs.HandedOff: "Somebody else is to go on with it.",
 	}[e.Outcome], fmt.Sprintf("It ended with exit status %d.", e.Exit))
 }
 
 func commandLine(step runs.Step) string {
+	if step.Remark != nil {
+		return remarkLine(*step.Remark)
+	}
 	line := "reel"
 	for _, word := range step.Args {
 		line += " " + quote.Word(word)
@@ -176,6 +199,8 @@ func commandLine(step runs.Step) string {
 
 func status(step runs.Step) string {
 	switch {
+	case step.Remark != nil:
+		return remarkStatus(*step.Remark)
 	case !step.Done:
 		return "unfinished"
 	case step.Exit != 0:

@@ -16,8 +16,8 @@ func isOf(run runs.Summary, word, path string) bool {
 	return run.Path == path || bare(run.Name) == bare(word) || bare(filepath.Base(run.Path)) == bare(word)
 }
 
-// find picks from runs, newest first: by id, by script, by a unique part of an id, or with no word the latest.
-func find(all []runs.Summary, word, path string) (string, error) {
+// Find picks from runs, newest first: by id, by script, by a unique part of an id, or with no word the latest.
+func Find(all []runs.Summary, word, path string) (string, error) {
 	if len(all) == 0 {
 		return "", errors.New("there are no runs yet; `reel run` makes one")
 	}

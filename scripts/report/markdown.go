@@ -69,8 +69,8 @@ func (e evidence) bugReport(add func(name string, data []byte) error) error {
 			text = append(text, labelled(d))
 		}
 	}
-	if strings.TrimSpace(e.Output) != "" {
-		text = append(text, "## Script output", block(e.Output))
+	for _, d := range e.outputDetail() {
+		text = append(text, "## "+d.label, block(d.text))
 	}
 	return add(reportName, []byte(strings.Join(text, "\n\n")+"\n"))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -52,6 +53,13 @@ type Tokens struct {
 	In        int  `json:"in"`
 	Out       int  `json:"out"`
 	Estimated bool `json:"estimated,omitempty"` // the provider did not count them all
+}
+
+func (t Tokens) String() string {
+	if t.Estimated {
+		return fmt.Sprintf("about %d in, %d out", t.In, t.Out)
+	}
+	return fmt.Sprintf("%d in, %d out", t.In, t.Out)
 }
 
 // Remark adds a remark to the run.

@@ -1,0 +1,8 @@
+package agentcli
+
+import "golang.org/x/sys/unix"
+
+const (
+	getTermios         = unix.TCGETS
+	setTermiosAndFlush = unix.TCSETSF
+)

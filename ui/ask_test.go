@@ -109,7 +109,7 @@ func TestAskWritesAndChangesScripts(t *testing.T) {
 	for range 2 {
 		model.pieces <- piece{text: "```bash\nset -e\nreel click '#worse'\nrm '<b>'\n```", finish: "stop"}
 	}
-	s.equals(s.text("#diff .finding"), "#worse matches nothing on the page\nThis line runs rm.")
+	s.equals(s.text("#diff .finding"), "Still wrong: #worse matches nothing on the page\nThis line runs rm.")
 	s.equals(s.text("#review-notes li"), "Line 2 is still wrong\nLine 3 does more than drive the browser")
 	model.heard(s, "#worse")
 	s.press("Reject")

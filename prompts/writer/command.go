@@ -49,7 +49,7 @@ func printScript(ctx context.Context, c *command.Call, args writeArgs) (command.
 	}
 	browser := client.Client{Namespace: string(c.Settings.Namespace), Env: env}
 	if args.URL != "" {
-		browser.Env = append(env, "AGENT_BROWSER_SESSION=write-"+strings.ToLower(rand.Text()[:8]))
+		browser.Env = append(browser.Env, "AGENT_BROWSER_SESSION=write-"+strings.ToLower(rand.Text()[:8]))
 		defer func() { _, _ = browser.Run(context.WithoutCancel(ctx), "close") }()
 		if err := open(ctx, browser, args.URL); err != nil {
 			return command.Result{}, err

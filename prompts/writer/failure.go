@@ -45,3 +45,13 @@ func FailureOf(run *runs.Run, script string) Failure {
 	failure.Text += run.Failure.Message
 	return failure
 }
+
+// aroundFailure selects the line that failed, and those that led to it.
+func (r Request) aroundFailure() Request {
+	const above, below = 5, 2
+	lines := splitAfterLines(r.original())
+	to := min(len(lines), r.Failure.Line+below)
+	from := min(to, max(0, r.Failure.Line-1-above))
+	r.Before, r.Selected, r.After = strings.Join(lines[:from], ""), strings.Join(lines[from:to], ""), strings.Join(lines[to:], "")
+	return r
+}

@@ -38,6 +38,9 @@ func newJob(request Request, apiKey string) job {
 	j.before = j.vault.hideScript(script, 0, from, literals)
 	j.target = j.vault.hideScript(script, from, to, literals)
 	j.after = j.vault.hideScript(script, to, len(script), literals)
+	if failed := j.line(j.Failure.Line); failed != "" { // Models are poor at counting lines.
+		j.Failure.Text += "\nThe line that failed: " + failed
+	}
 	j.Instruction = j.vault.hideProse(strings.TrimSpace(request.Instruction), told)
 	return j
 }
@@ -92,6 +95,14 @@ func (j job) rewritten(code string) job {
 
 // script is the whole script, with its secrets back in it.
 func (j job) script() string { return j.vault.restore(j.before + j.target + j.after) }
+
+// line is a masked line of the script, counted from 1, or empty.
+func (j job) line(number int) string {
+	if lines := strings.Split(j.before+j.target+j.after, "\n"); number > 0 && number <= len(lines) {
+		return strings.TrimSpace(lines[number-1])
+	}
+	return ""
+}
 
 // isInTarget reports a line that the model may change.
 func (j job) isInTarget(line int) bool {

@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ const (
 	leastForData   = 400 // the page and the failure together
 )
 
+var errNoRoom = errors.New("the request, the script and the reply do not fit the model's context")
+
 // message asks for a job, or for the repair of its mistakes, within the model's context.
 func (w *writing) message(j job, mistakes []lint.Finding) (string, error) {
 	reply := fit.Tokens(j.target) * 5 / 4 // It repeats the target, and adds to it.
@@ -28,15 +31,15 @@ func (w *writing) message(j job, mistakes []lint.Finding) (string, error) {
 	if mistakes != nil {
 		var list strings.Builder
 		for _, mistake := range mistakes {
-			fmt.Fprintf(&list, "Line %d: %s\n", mistake.Line, mistake.Message)
+			fmt.Fprintf(&list, "Line %d: %s\n  in: %s\n", mistake.Line, mistake.Message, j.line(mistake.Line))
 		}
 		request = "You wrote it for this request: " + j.Instruction + "\n\n" +
 			w.block(j, "Mistakes that a check found", list.String(), room/5, fit.Start) + "Correct these mistakes, and change nothing else."
 	}
 	task, fits := w.task(j, room-reserved-fit.Tokens(request))
 	if !fits {
-		return "", fmt.Errorf("the request, the script and the reply do not fit the model's context of %d tokens; "+
-			"shorten the request, select fewer lines in the workbench, or set a larger context", w.model.Context)
+		return "", fmt.Errorf("%w of %d tokens; shorten the request, select fewer lines in the workbench, or set a larger context",
+			errNoRoom, w.model.Context)
 	}
 	return w.data(j, room-fit.Tokens(task+request), request) + task + request, nil
 }
@@ -89,8 +92,8 @@ func (w *writing) data(j job, room int, request string) string {
 		w.note("The model did not see the page: " + j.Page.Problem)
 	}
 	title, about := "Last failure", request
-	if lines := splitAfterLines(j.before + j.target + j.after); j.Failure.Line > 0 && j.Failure.Line <= len(lines) {
-		title, about = fmt.Sprintf("Last failure, at line %d", j.Failure.Line), lines[j.Failure.Line-1]+about
+	if j.Failure.Line > 0 {
+		title, about = fmt.Sprintf("Last failure, at line %d", j.Failure.Line), j.line(j.Failure.Line)+"\n"+about
 	} else if j.Selected != "" {
 		about += j.target
 	}
@@ -113,7 +116,7 @@ func (w *writing) block(j job, title, text string, tokens int, keep fit.Side) st
 	text = j.vault.hide(text)
 	block := fit.Untrusted(title, text, tokens, keep)
 	if !holdsAll(block, text) {
-		w.note(fmt.Sprintf("The model saw only a part of this: %s.", strings.ToLower(title)))
+		w.note(title + ": the model saw only a part, to fit its context.")
 	}
 	return block
 }

@@ -58,6 +58,10 @@ func Write(ctx context.Context, m model.Model, request Request, grown func(Draft
 	}
 	w := &writing{model: m, grown: grown, notes: []string{}, system: strings.TrimSpace(system.Text) + "\n\nCommands:\n" + request.Table.Reference()}
 	best, err := w.attempt(ctx, newJob(request, m.APIKey), nil, 0)
+	if errors.Is(err, errNoRoom) && request.Failure.Line > 0 && request.Selected == "" {
+		w.note("The script is too long for the model, which could change only the lines around the failure.")
+		best, err = w.attempt(ctx, newJob(request.aroundFailure(), m.APIKey), nil, 0)
+	}
 	if err != nil {
 		return Proposal{}, err
 	}

@@ -136,7 +136,7 @@ func TestHugePagesFitASmallContext(t *testing.T) {
 	for _, asked := range e.asked {
 		expectAll(t, asked.User, `| - link "Invoices"`, "| the cause", "lines left out")
 	}
-	expectAll(t, strings.Join(e.Notes, "\n"), "page is too long", "last failure")
+	expectAll(t, strings.Join(e.Notes, "\n"), "page is too long", "Last failure")
 }
 
 func TestALongScriptIsNeverCutSilently(t *testing.T) {
@@ -149,6 +149,9 @@ func TestALongScriptIsNeverCutSilently(t *testing.T) {
 	if e.proposal != long+"reel reload\n"+long || len(e.Notes) != 1 {
 		t.Errorf("got %v, %q", e.err, e.Notes)
 	}
+	e = write(t, Request{Before: long + "reel back\n" + long, Failure: Failure{Line: 401}}, always("reel reload"))
+	expectAll(t, e.user, "The line that failed: reel back", "from line 396")
+	expectAll(t, strings.Join(e.Notes, "\n"), "around the failure")
 }
 
 func TestRepairsAreBoundedAndKeepTheBest(t *testing.T) {

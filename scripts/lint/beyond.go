@@ -90,8 +90,12 @@ func (s *surveyor) source(node syntax.Node) string {
 }
 
 func (s *surveyor) survey(node syntax.Node) {
-	if name, _, assigns := assignment(node); assigns && s.steering.MatchString(name) {
+	name, values, _ := assignment(node)
+	if s.steering.MatchString(name) {
 		s.note(node, "sets "+name)
+	}
+	if _, isConstant := s.constants[name]; !isConstant {
+		s.surveyPassedOn(values)
 	}
 	if !s.isSafeArithmetic(node) {
 		s.note(node, "calculates with text, which bash may run as code")
@@ -141,9 +145,22 @@ func (s *surveyor) surveyCall(node *syntax.CallExpr) {
 		for _, deed := range s.deedsOf(call) {
 			s.note(node, deed)
 		}
-	case s.functions[name]:
+	case s.functions[name] || name == "set":
+		s.surveyPassedOn(node.Args[1:])
 	case namesVariable || !slices.Contains(strings.Fields(harmless), name):
 		s.note(node, "runs "+s.source(node.Args[0]))
+	}
+}
+
+// surveyPassedOn judges words where they are written, since they may reach any command as a variable.
+func (s *surveyor) surveyPassedOn(words []*syntax.Word) {
+	for _, node := range words {
+		word := s.constants.word(node)
+		if scheme := foreignScheme(word); scheme != "" {
+			s.note(node, "passes on a "+scheme+": address")
+		} else if len(word.Text) > 2 && strings.HasPrefix(word.Text, "--") {
+			s.note(node, "passes on the option "+firstLine(word.Text))
+		}
 	}
 }
 

@@ -71,19 +71,29 @@ func isAmong(c *command.Command, firstWords string) bool {
 }
 
 func addressDeeds(word Word) (deeds []string) {
+	for node := range syntax.Preorder(word.Node) {
+		if variable, ok := node.(*syntax.ParamExp); ok && variable.Param != nil && passwords.IsVariable(variable.Param.Value) {
+			deeds = append(deeds, "puts $"+variable.Param.Value+" in an address")
+		}
+	}
+	if scheme := foreignScheme(word); scheme != "" {
+		deeds = append(deeds, "opens a "+scheme+": address")
+	}
+	return deeds
+}
+
+// foreignScheme is that of an address which is not on the web. Of a word that only a run knows, it reads the first text.
+func foreignScheme(word Word) string {
 	start := word.Text
 	for node := range syntax.Preorder(word.Node) {
 		if text, ok := node.(*syntax.Lit); ok && start == "" {
 			start = text.Value
 		}
-		if variable, ok := node.(*syntax.ParamExp); ok && variable.Param != nil && passwords.IsVariable(variable.Param.Value) {
-			deeds = append(deeds, "puts $"+variable.Param.Value+" in an address")
-		}
 	}
-	scheme, rest, _ := strings.Cut(strings.ToLower(strings.TrimSpace(start)), ":")
-	isWeb := scheme == "http" || scheme == "https"
-	if !isWeb && (strings.HasPrefix(rest, "/") || slices.Contains([]string{"file", "data", "blob", "javascript", "view-source"}, scheme)) {
-		deeds = append(deeds, "opens a "+scheme+": address")
+	scheme, rest, hasColon := strings.Cut(strings.ToLower(strings.TrimSpace(start)), ":")
+	isSpecial := slices.Contains([]string{"file", "data", "blob", "javascript", "view-source"}, scheme)
+	if hasColon && isSpecial || strings.HasPrefix(rest, "//") && scheme != "http" && scheme != "https" && !strings.ContainsAny(scheme, "/? ") {
+		return scheme
 	}
-	return deeds
+	return ""
 }

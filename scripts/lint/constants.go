@@ -2,7 +2,6 @@ package lint
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -86,11 +85,11 @@ func (known constants) has(p *syntax.ParamExp) bool {
 	if p.Param == nil || !syntax.ValidName(p.Param.Value) || p.Excl || p.Index != nil || p.Slice != nil || p.Repl != nil {
 		return false
 	}
-	if p.Exp != nil {
-		return slices.Contains([]syntax.ParExpOperator{syntax.DefaultUnset, syntax.DefaultUnsetOrNull}, p.Exp.Op)
-	}
 	_, has := known[p.Param.Value]
-	return has
+	if p.Exp == nil || p.Exp.Op == syntax.ErrorUnset || p.Exp.Op == syntax.ErrorUnsetOrNull {
+		return has
+	}
+	return p.Exp.Op == syntax.DefaultUnset || p.Exp.Op == syntax.DefaultUnsetOrNull
 }
 
 // call is callOf with the constants filled in.

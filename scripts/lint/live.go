@@ -177,6 +177,6 @@ func (r *reader) judge(call Call, line *command.Line, certain bool) {
 	case n == 0:
 		report("%s matches nothing on the page", element.Text)
 	case n > 1 && !takesFirst && line.Command.Acts() && r.count(element.Text+onlyControls) > 1:
-		report(`%s matches %d elements equally; name a container, as in "role=row >> has=Ada >> %[1]s"`, element.Text, n)
+		report(`%s matches %d elements equally; give the role and the whole name, or a container, as in "role=row >> has=Ada >> %[1]s"`, element.Text, n)
 	}
 }

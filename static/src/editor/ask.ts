@@ -41,6 +41,8 @@ export class Ask {
       this.field.form?.requestSubmit();
     });
     onSubmit(element("ask-form"), () => this.send());
+    // Taking the focus would fold the note, and move the button from under the pointer.
+    button("set-model").addEventListener("mousedown", (event) => event.preventDefault());
     onClick(button("set-model"), openModelSettings);
     addEventListener("modelchange", () => attempt(showModel));
     onClick(button("accept"), () => this.accept());

@@ -51,7 +51,7 @@ export class Review {
     const below = (finding: Finding, kind: string, text: string) =>
       Decoration.widget({ widget: new Remark(kind, text), block: true, side: 1 }).range(lineOf(doc, finding).to);
     const remarks = [
-      ...problems.map((finding) => below(finding, "problem", finding.message)),
+      ...problems.map((finding) => below(finding, "problem", `Still wrong: ${finding.message}`)),
       ...beyond.map((finding) => below(finding, "beyond", `This line ${finding.message}.`)),
     ];
     const marks = EditorView.decorations.of(Decoration.set(remarks, true));

@@ -6,7 +6,7 @@ NODE_MODULES := static/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: bench compat grid run build browser test check lint lint-static mcp-client fresh generate
+.PHONY: bench compat eval grid run build browser test check lint lint-static mcp-client fresh generate
 
 run: browser
 	./reel serve $(ARGS)
@@ -76,3 +76,7 @@ grid: $(SELENIUM_JARS)
 $(SELENIUM_JARS): browser/grid/testdata/pom.xml
 	rm -rf '$@'
 	mvn -q -B -f $< dependency:copy-dependencies -DoutputDirectory='$@'
+
+# Scores the agent with the model of the usual settings. ONLY is a pattern for the tasks' names; TURNS and LIMIT (such as 10m) bound each task.
+eval: browser
+	go run ./prompts/eval -only '$(ONLY)' $(if $(TURNS),-turns $(TURNS)) $(if $(LIMIT),-time $(LIMIT))

@@ -24,6 +24,7 @@ type Options struct {
 	Headed          bool
 	ShowScrollbars  bool
 	AllowFileAccess bool
+	Fenced          bool // whether it must send nothing that we have not seen; its profile is thrown away
 	Extensions      []string
 	Args            []string
 }
@@ -128,6 +129,11 @@ func start(options Options, env []string, dir string) (*Process, error) {
 	if err := os.MkdirAll(profile, 0o700); err != nil {
 		return nil, err
 	}
+	if options.Fenced {
+		if err := forbidPreloading(profile); err != nil {
+			return nil, err
+		}
+	}
 	output, err := os.Create(filepath.Join(dir, "output"))
 	if err != nil {
 		return nil, err
@@ -147,6 +153,9 @@ func start(options Options, env []string, dir string) (*Process, error) {
 
 	cmd := exec.Command(options.Executable, options.flags(profile)...)
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = env, output, output, []*os.File{theirIn, theirOut}
+	if options.Fenced {
+		cmd.SysProcAttr = dieWithUs()
+	}
 	if err := cmd.Start(); err != nil {
 		return nil, errors.Join(err, pipe.Close())
 	}
@@ -157,6 +166,15 @@ func start(options Options, env []string, dir string) (*Process, error) {
 		close(p.exited)
 	}()
 	return p, nil
+}
+
+// forbidPreloading stops the browser from calling servers and fetching pages ahead, which no interception sees. No flag does.
+func forbidPreloading(profile string) error {
+	dir := filepath.Join(profile, "Default")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "Preferences"), []byte(`{"net":{"network_prediction_options":2}}`), 0o600)
 }
 
 // Close ends the browser, giving it time to write its profile if that is kept.

@@ -32,18 +32,21 @@ func (d *daemon) keepFence(ctx context.Context, conn io.Writer, reader io.Reader
 			orders <- order
 		}
 	}()
+	var name string
 	var f *session.Fence
+	defer func() {
+		if f != nil {
+			_ = d.sessions.Close([]string{name}) // It has no login to save.
+			d.fences.Delete(name)
+		}
+	}()
 	for order := range orders {
 		var err error
 		switch {
 		case f == nil && order.Set == nil:
 			err = errors.New("there is no fence yet")
 		case f == nil:
-			var name string
-			if name, f, err = d.raiseFence(ctx, order); err == nil {
-				defer d.fences.Delete(name)
-				defer func() { _ = d.sessions.Close([]string{name}) }()
-			}
+			name, f, err = d.raiseFence(ctx, order)
 		case order.Set != nil:
 			f.Set(*order.Set)
 		case order.Decide != 0:

@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -9,9 +10,12 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -25,14 +29,16 @@ import (
 // logged is a server of testdata that notes each request. It answers anything else with an empty page.
 type logged struct {
 	*httptest.Server
-	mu   sync.Mutex
-	seen []string
+	mu          sync.Mutex
+	seen        []string
+	called      atomic.Bool // whether anybody has as much as connected
+	connections atomic.Int32
 }
 
 func newLogged(t *testing.T) *logged {
 	t.Helper()
 	l := &logged{}
-	l.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	l.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		l.mu.Lock()
 		l.seen = append(l.seen, r.Method+" "+r.URL.Path)
 		l.mu.Unlock()
@@ -46,6 +52,11 @@ func newLogged(t *testing.T) *logged {
 			_, _ = io.WriteString(w, "<title>"+r.Method+" "+r.Header.Get("Cookie")+"</title>")
 		}
 	}))
+	l.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+		l.called.Store(true)
+		l.connections.Add(map[http.ConnState]int32{http.StateNew: 1, http.StateClosed: -1}[state])
+	}
+	l.Start()
 	t.Cleanup(l.Close)
 	return l
 }
@@ -66,6 +77,7 @@ type fenced struct {
 	ctx        context.Context
 	drop       context.CancelFunc // ends the fence's connection
 	home       *testkit.Home
+	daemon     *os.Process
 	client     client.Client
 	own, other *logged
 }
@@ -80,8 +92,10 @@ func newFenced(t *testing.T) *fenced {
 	// A client would start the test's own binary as its daemon.
 	f.must(os.MkdirAll(home.Runtime(""), 0o700))
 	daemon := f.home.Command("daemon")
+	daemon.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	ready, _ := daemon.StdoutPipe()
 	f.must(daemon.Start())
+	f.daemon = daemon.Process
 	_, _ = io.ReadAll(ready)
 	go func() { _ = daemon.Wait() }()
 	f.client = client.Client{Env: append(f.home.Env, live.FencedVariable+"=1", "AGENT_BROWSER_SESSION=agent")}
@@ -188,9 +202,7 @@ func TestFenceHoldsWhatInputSubmits(t *testing.T) {
 			t.Errorf("the held body is %q", hold.Body)
 		}
 		f.fails("a request is held", "snapshot")
-		if f.decide(hold, false); way == "popup" && strings.Contains(f.run("tab"), "[t2]") {
-			f.run("tab", "close", "t2")
-		}
+		f.decide(hold, false)
 		f.prints(address, "get", "url")
 	}
 	for _, way := range []string{"later", "worker", "shared", "service", "frame", "newframe"} {
@@ -261,20 +273,19 @@ func TestFenceAndAServiceWorkerThatPassesRequestsOn(t *testing.T) {
 func TestFenceHoldsLeavingAndRefuses(t *testing.T) {
 	f := newFenced(t)
 	address := f.open("")
-	for _, way := range [][]string{{"open", f.other.URL + "/open"}, {"click", "#link"}, {"click", "#redirect"}, {"click", "#script"}} {
+	for _, way := range [][]string{{"open", f.other.URL + "/open"}, {"click", "#link"}, {"click", "#redirect"}, {"click", "#script"}, {"click", "#window"}} {
 		f.run(way...)
 		f.decide(f.held(live.Leaving, f.other, way[1][len(way[1])-4:]), false)
 		f.prints(address, "get", "url")
 	}
-	f.run("click", "#window")
-	f.decide(f.held(live.Leaving, f.other, "/window"), false)
-	f.run("tab", "t1")
 	f.fails("not one of the task's sites", "read", f.other.URL)
 
 	f.run("click", "#abroad")
 	f.decide(f.held(live.Leaving, f.other, "/abroad"), true)
 	second := f.held(live.Submitting, f.own, "/abroad")
-	f.got(f.other, "")
+	if f.other.called.Load() {
+		t.Errorf("the other site was called before consent: %v", f.other.got(""))
+	}
 	f.decide(second, true)
 	f.prints(f.other.URL+"/abroad", "get", "url")
 
@@ -296,6 +307,13 @@ func TestFenceHoldsLeavingAndRefuses(t *testing.T) {
 	f.got(workbench, "")
 	unmark()
 	f.run("open", workbench.URL)
+
+	serve := f.home.Command("serve", "--port", "0", "--no-open", "--namespace", "another")
+	said, _ := serve.StdoutPipe()
+	f.must(serve.Start())
+	defer func() { _, _ = serve.Process.Kill(), serve.Wait() }()
+	line, _ := bufio.NewReader(said).ReadString('\n')
+	f.fails("Reel's own workbench", "open", strings.TrimSpace(line[max(0, strings.Index(line, "http")):]))
 }
 
 func TestFenceLetsAPersonTakeOver(t *testing.T) {
@@ -359,6 +377,22 @@ func TestFenceFromStartToEnd(t *testing.T) {
 	f.fails("has no fence", "open", f.own.URL)
 	f.got(f.own, "POST /sent")
 	f.got(f.other, "")
+}
+
+func TestFenceOutlastsACrashOfTheDaemon(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux kills a process with its parent")
+	}
+	f := newFenced(t)
+	f.open("")
+	f.run("click", "#beacon")
+	f.held(live.Submitting, f.own, "/sent/beacon")
+	f.must(f.daemon.Kill())
+	f.until("the browser to hang up", func() bool { return f.own.connections.Load() == 0 })
+	f.got(f.own, "POST /sent")
+	if _, err := f.Held(f.ctx); err == nil {
+		t.Error("a fence without a daemon answered")
+	}
 }
 
 func TestFenceKeepsOffCaptchas(t *testing.T) {

@@ -13,16 +13,26 @@ import (
 	"reel/browser/session"
 )
 
-// stallLimit is how long an action may send nothing while a request is held. Until then it goes on, so that a
+// patienceOf is how long a command may send nothing while a request is held. Until then it goes on, so that a
 // request which the first key causes does not cut off the text.
-const stallLimit = time.Second
+func patienceOf(c *command.Command) time.Duration {
+	switch {
+	case !c.Acts():
+		return 0
+	case c.Name == "type" || c.Name == "fill" || c.Name == "keyboard type":
+		return page.ActionTimeout
+	}
+	return time.Second
+}
 
 // runFenced runs a command of a fenced session, and ends it when a held request would keep it waiting.
 func runFenced(ctx context.Context, c *command.Call, line *command.Line, run func(context.Context) (command.Result, error)) (command.Result, error) {
 	f, acts := c.Session.Options.Fence, line.Command.Acts()
 	if c.IsPerson() || isQuiet(c) {
-		if held := f.Holding(); held != nil && held.StopsTab && line.Command.Needs == command.LoadedPage {
-			return command.Result{}, held
+		if _, tab := c.Session.Tabs(); tab != nil && line.Command.Needs == command.LoadedPage {
+			if held := f.Stopping(tab.Page); held != nil {
+				return command.Result{}, held
+			}
 		}
 		if acts && !isQuiet(c) {
 			f.SetDriver(true)
@@ -42,7 +52,7 @@ func runFenced(ctx context.Context, c *command.Call, line *command.Line, run fun
 	defer cancel(nil)
 	refusals := f.Refusals()
 	go func() {
-		if held := awaitObstacle(ctx, f, acts, &lastSent); held != nil {
+		if held := awaitObstacle(ctx, f, patienceOf(line.Command), &lastSent); held != nil {
 			cancel(held)
 		}
 	}()
@@ -70,7 +80,7 @@ func hasDoneItsPart(c *command.Command, held *session.HeldError) bool {
 }
 
 // awaitObstacle returns the held request that ends a command, or nil once the command is over.
-func awaitObstacle(ctx context.Context, f *session.Fence, acts bool, lastSent *atomic.Pointer[time.Time]) *session.HeldError {
+func awaitObstacle(ctx context.Context, f *session.Fence, patience time.Duration, lastSent *atomic.Pointer[time.Time]) *session.HeldError {
 	for {
 		changed := f.Changed.Next()
 		var stalled <-chan time.Time
@@ -79,10 +89,10 @@ func awaitObstacle(ctx context.Context, f *session.Fence, acts bool, lastSent *a
 			if sent := lastSent.Load(); sent != nil && sent.After(since) {
 				since = *sent
 			}
-			if !acts || held.StopsTab || time.Since(since) >= stallLimit {
+			if held.StopsTab || time.Since(since) >= patience {
 				return held
 			}
-			stalled = time.After(stallLimit - time.Since(since))
+			stalled = time.After(patience - time.Since(since))
 		}
 		select {
 		case <-changed:

@@ -57,6 +57,7 @@ type Page struct {
 	main     *frame
 	current  *frame // where selectors and eval apply
 	targets  map[*devtools.Target]bool
+	workers  []*devtools.Target
 	refs     refTable
 	traffic  traffic
 	hands    hands
@@ -143,6 +144,7 @@ func (p *Page) onAttached(parent *devtools.Target, e attached) {
 	if e.TargetInfo.Type != "iframe" {
 		// A worker's requests start in the page and end here.
 		p.watchTraffic(child)
+		p.addWorker(child)
 		child.Start(enableNetwork)
 		child.Start(proto.RuntimeRunIfWaitingForDebugger{})
 		return

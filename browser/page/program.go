@@ -2,9 +2,12 @@ package page
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"reel/browser/devtools"
 )
 
 // This file tells a fence what a program does in a tab, and which document sends a request.
@@ -74,9 +77,15 @@ func (p *Page) SenderOf(id proto.NetworkRequestID, address string) (sender Sende
 	return sender, false
 }
 
-// CatchUp returns once the tab's frames have told of all that they did before now.
+func (p *Page) addWorker(worker *devtools.Target) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.workers = append(slices.DeleteFunc(p.workers, func(old *devtools.Target) bool { return old.Err() != nil }), worker)
+}
+
+// CatchUp returns once the tab's frames and workers have told of all that they did before now.
 func (p *Page) CatchUp(ctx context.Context) {
-	for _, target := range p.Targets() {
+	for _, target := range append(p.Targets(), locked(p, func() []*devtools.Target { return slices.Clone(p.workers) })...) {
 		_ = p.await(ctx, target.Start(proto.RuntimeEvaluate{Expression: "0"}), nil)
 	}
 }
@@ -99,6 +108,11 @@ func (p *Page) IsAboutToSend(span time.Duration, seen func(proto.NetworkRequestI
 		}
 	}
 	return false
+}
+
+// IsEmptyPopup reports a tab that a page has opened, and that has loaded nothing yet.
+func (p *Page) IsEmptyPopup() bool {
+	return locked(p, func() bool { return !p.poppedUp.IsZero() && p.main.setOut.IsZero() && OriginOf(p.main.url) == "" })
 }
 
 // IsWaitingFor reports whether the tab is on its way to an address.

@@ -11,6 +11,7 @@ import (
 
 	"reel/browser/fence"
 	"reel/browser/live"
+	"reel/browser/page"
 	"reel/browser/signal"
 )
 
@@ -101,7 +102,20 @@ func (f *Fence) Holding() *HeldError {
 	if len(holds) == 0 {
 		return nil
 	}
-	h := holds[max(0, slices.IndexFunc(holds, func(h *hold) bool { return h.request.tab != nil }))]
+	return holds[max(0, slices.IndexFunc(holds, func(h *hold) bool { return h.request.tab != nil }))].asError()
+}
+
+// Stopping is the held navigation that a tab still waits for, or nil.
+func (f *Fence) Stopping(tab *page.Page) *HeldError {
+	for _, h := range f.waiting() {
+		if h.request.tab == tab && tab.IsWaitingFor(h.URL) {
+			return h.asError()
+		}
+	}
+	return nil
+}
+
+func (h *hold) asError() *HeldError {
 	return &HeldError{h.since, h.request.tab != nil, h.Method + " to " + fence.SiteOf(h.URL)}
 }
 

@@ -64,7 +64,7 @@ func (o Options) process() chromium.Options {
 	}
 	return chromium.Options{
 		Executable: o.Executable, Profile: o.Profile, Headed: o.Headed, ShowScrollbars: o.ShowScrollbars,
-		AllowFileAccess: o.AllowFileAccess, Extensions: o.Extensions, Args: args,
+		AllowFileAccess: o.AllowFileAccess, Extensions: o.Extensions, Args: args, Fenced: o.Fence != nil,
 	}
 }
 

@@ -29,9 +29,10 @@ type outgoing struct {
 	}
 
 	session *Session
-	tab     *Tab   // the one that it navigates, if any
-	leaves  bool   // whether it still needs consent to leave the sites
-	submits string // the site whose consent to submit it still needs
+	from    *page.Page // the tab that holds its frame, if that is known
+	tab     *page.Page // the one that it navigates, if any
+	leaves  bool       // whether it still needs consent to leave the sites
+	submits string     // the site whose consent to submit it still needs
 }
 
 func (outgoing) ProtoEvent() string { return "Fetch.requestPaused" }
@@ -80,9 +81,7 @@ func (s *Session) raiseFence(ctx context.Context) error {
 	})
 	devtools.On(s.browser.root, func(r outgoing) {
 		r.session = s
-		if r.ResourceType == "Document" {
-			r.tab, _ = s.FindTab(string(r.FrameID))
-		}
+		r.place()
 		if r.tab == nil && r.onlyReads() && !fence.HasWorkbenchPort(r.Request.URL) {
 			r.send()
 		} else {
@@ -90,6 +89,24 @@ func (s *Session) raiseFence(ctx context.Context) error {
 		}
 	})
 	return s.browser.root.Call(ctx, proto.FetchEnable{}, nil)
+}
+
+// place finds the tab that a request comes from, and the one that it navigates.
+func (r *outgoing) place() {
+	tabs, _ := r.session.Tabs()
+	find := func(test func(*page.Page) bool) *page.Page {
+		if i := slices.IndexFunc(tabs, func(tab *Tab) bool { return test(tab.Page) }); i >= 0 {
+			return tabs[i].Page
+		}
+		return nil
+	}
+	switch r.from = find(func(p *page.Page) bool { return p.HasFrame(r.FrameID) }); {
+	case r.from == nil: // A service worker repeats a navigation's request as one of its own.
+		r.tab = find(func(p *page.Page) bool { return p.IsWaitingFor(r.Request.URL) })
+		r.from = r.tab
+	case r.ResourceType == "Document" && string(r.from.ID) == string(r.FrameID):
+		r.tab = r.from
+	}
 }
 
 func (r *outgoing) header(name string) string {
@@ -132,7 +149,8 @@ func (r *outgoing) judge(by terms) {
 	case by.byPerson:
 	default:
 		r.leaves = r.tab != nil && !fence.Covers(by.Sites, address)
-		if !r.onlyReads() && s.judged.find(r.NetworkID).sentTo != fence.SiteOf(address) {
+		sentTo := s.judged.find(r.NetworkID).sentTo
+		if !r.onlyReads() && (sentTo == "" || sentTo != fence.SiteOf(address)) {
 			r.submits = r.untrustedSite(by)
 		}
 	}
@@ -142,50 +160,50 @@ func (r *outgoing) judge(by terms) {
 // untrustedSite is the site whose consent a submission needs, or empty if it needs none.
 func (r *outgoing) untrustedSite(by terms) string {
 	var from string
-	if r.ResourceType == "Document" {
-		tabs, _ := r.session.Tabs()
-		if i := slices.IndexFunc(tabs, func(tab *Tab) bool { return tab.Page.HasFrame(r.FrameID) }); i >= 0 {
-			from = tabs[i].Page.URL()
+	switch {
+	case r.ResourceType == "Document" || r.tab != nil:
+		if r.from != nil {
+			from = r.from.URL()
 		}
-	} else if by.lastInput.IsZero() {
+	case by.lastInput.IsZero():
 		return ""
-	} else if sender, found := r.sender(); found {
-		if from, r.NetworkID = sender.URL, sender.Request; sender.Since.After(by.lastInput) {
+	default:
+		sender := r.sender()
+		if from, r.NetworkID = sender.URL, cmp.Or(sender.Request, r.NetworkID); sender.Since.After(by.lastInput) {
 			return ""
 		}
 	}
 	// A worker, a new window and a page that is gone are known only by their headers.
-	for _, address := range []string{from, r.header("Origin"), r.header("Referer"), r.Request.URL} {
-		if site := fence.SiteOf(address); site == "" {
-			continue
-		} else if fence.Covers(by.Trusted, address) || by.Submits && fence.Covers(by.Sites, address) {
-			return ""
-		} else {
-			return site
+	for _, address := range []string{r.header("Origin"), r.header("Referer"), r.Request.URL} {
+		if fence.SiteOf(from) == "" {
+			from = address
 		}
 	}
-	return ""
+	if fence.Covers(by.Trusted, from) || by.Submits && fence.Covers(by.Sites, from) {
+		return ""
+	}
+	return cmp.Or(fence.SiteOf(from), "an unknown site")
 }
 
-// sender finds the open page that made the request. The page tells of it by another road, and so maybe later.
-func (r *outgoing) sender() (page.Sender, bool) {
-	const workersDelay, longest = 100 * time.Millisecond, 3 * time.Second
+// sender finds the open page that made the request, if any. The page tells of it by another road, and so maybe later.
+func (r *outgoing) sender() page.Sender {
+	const longest = 3 * time.Second
 	ctx, cancel := context.WithTimeout(r.session.life, longest)
 	defer cancel()
 	tabs, _ := r.session.Tabs()
 	var passedOn string // A service worker repeats a page's request under an id of its own.
-	if r.ResourceType != "Ping" && !slices.ContainsFunc(tabs, func(tab *Tab) bool { return tab.Page.HasFrame(r.FrameID) }) {
+	if r.ResourceType != "Ping" && r.from == nil {
 		passedOn = r.Request.URL
 	}
 	for first := true; ; first = false {
 		over := ctx.Err() != nil
 		for _, tab := range tabs {
 			if sender, found := tab.Page.SenderOf(r.NetworkID, passedOn); found {
-				return sender, true
+				return sender
 			}
 		}
 		if over {
-			return page.Sender{}, false
+			return page.Sender{}
 		}
 		if first {
 			go func() {
@@ -193,20 +211,22 @@ func (r *outgoing) sender() (page.Sender, bool) {
 				for _, tab := range tabs {
 					tab.Page.CatchUp(ctx)
 				}
-				_ = page.Sleep(ctx, workersDelay)
 			}()
 		}
 		_ = page.Sleep(ctx, pollPause)
 	}
 }
 
-const pollPause = 3 * time.Millisecond
+const (
+	pollPause = 3 * time.Millisecond
+	mostHolds = 100 // A page may go on sending for as long as a person thinks.
+)
 
 // proceed asks for the next consent that the request needs, or sends it.
 func (r *outgoing) proceed() {
 	f, sentTo := r.session.Options.Fence, ""
 	switch {
-	case r.session.life.Err() != nil:
+	case r.session.life.Err() != nil || (r.leaves || r.submits != "") && len(f.waiting()) >= mostHolds:
 		r.fail(proto.NetworkErrorReasonAborted)
 	case r.leaves:
 		f.hold(r, live.Leaving, fence.SiteOf(r.Request.URL))
@@ -239,17 +259,19 @@ func (r *outgoing) fail(reason proto.NetworkErrorReason) *devtools.Reply {
 	return r.session.browser.root.Start(proto.FetchFailRequest{RequestID: r.RequestID, ErrorReason: reason})
 }
 
-// turnBack drops a held request, and with it a navigation that a service worker has made it for.
+// turnBack drops a held request, and with it the navigation or the new window that it was made for.
 func (r *outgoing) turnBack(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	tabs, _ := r.session.Tabs()
-	for _, tab := range tabs {
-		if r.tab == nil && tab.Page.IsWaitingFor(r.Request.URL) {
-			_ = tab.Page.Call(ctx, proto.PageStopLoading{}, nil)
-		}
+	if r.tab != nil && r.ResourceType != "Document" && r.tab.IsWaitingFor(r.Request.URL) {
+		_ = r.tab.Call(ctx, proto.PageStopLoading{}, nil)
 	}
 	_ = r.fail(proto.NetworkErrorReasonAborted).Wait(ctx, nil) // Its page may have given it up.
+	if r.tab != nil && r.tab.IsEmptyPopup() {
+		if tab, err := r.session.FindTab(string(r.tab.ID)); err == nil {
+			_ = r.session.CloseTab(ctx, tab)
+		}
+	}
 }
 
 // AwaitFence waits until the fence has judged what the pages have just begun to send.

@@ -131,7 +131,7 @@ func TestMistakesAreNamedBeforeAnythingRuns(t *testing.T) {
 	u := newUser(t, hang)
 	for line, want := range map[string]string{
 		"agent": "give one of a task", "agent x --from y": "give one of a task", "agent x --step 2": "--step goes with",
-		"agent x --max-turns 0": "at least 1", "agent x --cdp 1": "--cdp does not apply", "agent x --trust a|b": "is not a site",
+		"agent x --max-turns 0": "at least 1", "agent x --session s": "--session does not apply", "agent x --trust a|b": "is not a site",
 		"agent x --profile ./none": "no profile to lend", "agent x --state none.json": "cannot read the state file",
 		"agent x --lend-logins --state s": "one of --lend-logins", "agent --resume none.zip": "no handoff file", "runs script": "no runs yet",
 	} {

@@ -194,6 +194,9 @@ func (args agentArgs) conclude(c *command.Call, s *screen, state agent.State, lo
 		}
 		return result
 	}
+	if run, _ := runs.Home().Summarise(state.ID); run.Foreign {
+		s.say("The script starts with lines from a handoff. Read them before you run it.")
+	}
 	if e.Answer, result.Text = state.Answer(), command.Printable(state.Answer()); args.Format != "" || len(state.Data.Rows) > 0 {
 		result.Text = dataText(state.Data, args.Format)
 	}

@@ -80,7 +80,7 @@ func (t trial) score(ctx context.Context, task task) (score, error) {
 		return s, nil
 	}
 	// The script meets the site as the agent found it, and the same judge.
-	output, err := t.command(ctx, dir, "run", r.Saved).CombinedOutput()
+	output, err := t.command(ctx, dir, "run", r.Saved, "--download-path", dir).CombinedOutput()
 	if r.Files = dir; err != nil {
 		s.note = "the script failed: " + string(output)
 	} else if wrong := task.judge(evidence{r, site.take()}); wrong != nil {

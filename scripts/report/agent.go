@@ -39,7 +39,7 @@ func said(step runs.Step) []detail {
 		return nil
 	}
 	var text string
-	if !strings.HasSuffix(remarkLine(*r), r.Text) {
+	if line := remarkLine(*r); !strings.HasSuffix(line, oneLine(r.Text)) || r.Kind == runs.Tool && !strings.HasSuffix(line, r.Text) {
 		text = r.Text
 	}
 	if r.Kind == runs.Planned {

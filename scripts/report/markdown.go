@@ -16,6 +16,9 @@ import (
 
 const reportName = "report.md"
 
+// mostPixels is more than any screen has. A small file in a handoff could claim enough to fill the memory.
+const mostPixels = 100_000_000
+
 // writeBugReport writes the Markdown to path, and its screenshots beside it.
 func (e evidence) writeBugReport(path string) error {
 	return e.bugReport(func(name string, data []byte) error {
@@ -79,6 +82,9 @@ func (e evidence) png(s shot, step int) ([]byte, error) {
 	b, err := e.bitmap(s.file)
 	if err != nil || b.format == "png" && s.target == nil {
 		return b.data, err
+	}
+	if b.Width*b.Height > mostPixels {
+		return nil, errors.New("it is too large")
 	}
 	pixels, err := picture.Decode(b.data)
 	if err != nil {

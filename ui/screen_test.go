@@ -3,6 +3,7 @@ package ui_test
 import (
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/go-rod/rod"
@@ -24,22 +25,36 @@ type screen struct {
 
 func newScreen(t *testing.T, env ...string) *screen { return show(newServer(t, env...).start()) }
 
-func show(server *server) *screen {
-	s := &screen{server: server, site: newSite(server.T)}
+// driver serves all tests in turn, since starting one takes as long as most of them.
+var driver = sync.OnceValues(func() (*rod.Browser, error) {
 	binary, err := chromium.Find(os.Getenv("AGENT_BROWSER_EXECUTABLE_PATH"))
-	s.must(err)
+	if err != nil {
+		return nil, err
+	}
 	launch := launcher.New().Bin(binary).Leakless(false).NoSandbox(os.Getuid() == 0)
 	for _, flag := range testkit.QuietFlags {
 		launch.Set(flags.Flag(strings.TrimPrefix(flag, "--")))
 	}
 	address, err := launch.Launch()
-	s.must(err)
-	driver := rod.New().ControlURL(address).NoDefaultDevice().WithPanic(func(problem any) { s.Fatal(problem) }).MustConnect()
-	s.Cleanup(func() {
-		_ = driver.Close()
+	if err != nil {
+		return nil, err
+	}
+	browser := rod.New().ControlURL(address).NoDefaultDevice()
+	testkit.AtExit(func() {
+		_ = browser.Close()
 		launch.Cleanup()
 	})
-	s.page = driver.MustPage().MustSetViewport(1280, 720, 1, false)
+	return browser, browser.Connect()
+})
+
+func show(server *server) *screen {
+	s := &screen{server: server, site: newSite(server.T)}
+	browser, err := driver()
+	s.must(err)
+	s.page = browser.WithPanic(func(problem any) { s.Fatal(problem) }).MustPage().MustSetViewport(1280, 720, 1, false)
+	s.Cleanup(func() { _, _ = proto.TargetCloseTarget{TargetID: s.page.TargetID}.Call(browser) })
+	origin, _, _ := strings.Cut(s.url, "/?")
+	s.must(proto.StorageClearDataForOrigin{Origin: origin, StorageTypes: "all"}.Call(s.page)) // An earlier test may have had the port.
 	s.must(proto.EmulationSetFocusEmulationEnabled{Enabled: true}.Call(s.page))
 	s.Cleanup(func() {
 		if s.Failed() {

@@ -17,9 +17,17 @@ var QuietFlags = []string{
 
 var binDir string
 
+var atExit []func()
+
+// AtExit has Main end something that a package's tests share.
+func AtExit(cleanUp func()) { atExit = append(atExit, cleanUp) }
+
 // Main builds the binary, runs a package's tests and exits. Call it from TestMain.
 func Main(m *testing.M) {
 	status, err := buildAndRun(m)
+	for _, cleanUp := range atExit {
+		cleanUp()
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 	}

@@ -17,20 +17,22 @@ const (
 
 // agentUpdate is the agent's run as a page shows it. State is nil while there is none.
 type agentUpdate struct {
-	// State has only the part of its stream that is new to the page, and only the first rows of data.
+	// State has only the part of its stream that is new to the page, and neither lines nor data.
 	State      *agent.State `json:"state"`
 	StreamFrom int          `json:"streamFrom"`
-	Rows       int          `json:"rows"`
 	Result     *agentResult `json:"result,omitempty"`
 }
 
 // agentResult is what a run that has ended leaves behind.
 type agentResult struct {
-	Answer    string    `json:"answer"`
-	Files     []runFile `json:"files"`
-	Picture   string    `json:"picture,omitempty"` // of its last page
-	HasScript bool      `json:"hasScript"`
-	HasLogin  bool      `json:"hasLogin"`
+	Answer    string     `json:"answer"`
+	Columns   []string   `json:"columns"`
+	Cells     [][]string `json:"cells"` // of the first rows, each as JSON, since a page would round long numbers
+	Rows      int        `json:"rows"`
+	Files     []runFile  `json:"files"`
+	Picture   string     `json:"picture,omitempty"` // of its last page
+	HasScript bool       `json:"hasScript"`
+	HasLogin  bool       `json:"hasLogin"`
 }
 
 func (s *agentSeat) serve(ctx context.Context, page *socket) {
@@ -65,17 +67,30 @@ func sendAgent(ctx context.Context, page *socket, a *agent.Agent, replaced <-cha
 
 func updateOf(a *agent.Agent, streamFrom int) (agentUpdate, <-chan struct{}) {
 	state, changed := a.State()
-	update := agentUpdate{State: &state, StreamFrom: streamFrom, Rows: len(state.Data.Rows)}
+	update := agentUpdate{State: &state, StreamFrom: streamFrom}
 	if state.Phase == agent.Finished {
-		update.Result = &agentResult{
-			Answer: state.Answer(), Files: filesOf(state.ID), HasScript: hasCommands(state.Progress), HasLogin: a.Login() != nil,
-		}
-		if run, err := runs.Home().Read(state.ID); err == nil && len(run.Pictures) > 0 {
-			update.Result.Picture = run.Pictures[len(run.Pictures)-1].File
-		}
+		update.Result = resultOf(state, a.Login() != nil)
 	}
-	state.Stream, state.Lines, state.Data.Rows = state.Stream[streamFrom:], nil, state.Data.Rows[:min(update.Rows, shownRows)]
+	state.Stream, state.Lines, state.Data = state.Stream[streamFrom:], nil, agent.Table{}
 	return update, changed
+}
+
+func resultOf(state agent.State, hasLogin bool) *agentResult {
+	result := &agentResult{
+		Answer: state.Answer(), Columns: state.Data.Columns, Rows: len(state.Data.Rows),
+		Files: filesOf(state.ID), HasScript: hasCommands(state.Progress), HasLogin: hasLogin,
+	}
+	for _, row := range state.Data.Rows[:min(result.Rows, shownRows)] {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = string(cell)
+		}
+		result.Cells = append(result.Cells, cells)
+	}
+	if run, err := runs.Home().Read(state.ID); err == nil && len(run.Pictures) > 0 {
+		result.Picture = run.Pictures[len(run.Pictures)-1].File
+	}
+	return result
 }
 
 func hasCommands(progress agent.Progress) bool {

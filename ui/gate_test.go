@@ -36,6 +36,7 @@ func TestEveryRouteIsBehindTheGate(t *testing.T) {
 		"GET /", "GET /static/dist/workbench.js", "GET /ws/view", "GET /ws/desk", "GET /ws/ask", "GET /nowhere", "GET /API/model/",
 		"POST /api/command", "POST /api/save-session", "POST /api/kill-all", "POST /api/run", "POST /api/stop", "GET /api/model",
 		"GET /api/script", "PUT /api/script", "PATCH /api/script", "DELETE /api/script", "GET /api/prompt", "PUT /api/prompt", "DELETE /api/prompt",
+		"GET /ws/agent", "POST /api/agent", "POST /api/agent/approve", "GET /api/handoff", "POST /api/handoff",
 	} {
 		method, path, _ := strings.Cut(route, " ")
 		for name, attempt := range map[string]struct {

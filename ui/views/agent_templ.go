@@ -41,7 +41,7 @@ func agentToggle() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " Agent <span id=\"agent-sign\"></span></button>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " Agent</button> <label id=\"agent-sign\" for=\"agent-toggle\"></label>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -334,7 +334,7 @@ func taskForm() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<form id=\"agent-form\"><p id=\"agent-no-model\" class=\"banner\" hidden><span></span> <button id=\"agent-settings\" type=\"button\">Choose a model</button></p><h3 id=\"agent-title\"></h3><p id=\"agent-lead\"></p><textarea id=\"agent-task\" class=\"field\" aria-label=\"Task\" required placeholder=\"Add two mugs to the cart and check the total\"></textarea>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<form id=\"agent-form\"><p id=\"agent-no-model\" class=\"banner\" hidden><span></span> <button id=\"agent-settings\" type=\"button\" class=\"primary\">Choose a model</button></p><h3 id=\"agent-title\"></h3><p id=\"agent-lead\"></p><textarea id=\"agent-task\" class=\"field\" aria-label=\"Task\" required placeholder=\"Add two mugs to the cart and check the total\"></textarea>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -615,7 +615,7 @@ func agentFoot() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<div id=\"agent-foot\"><div id=\"checkpoint\" role=\"group\" aria-label=\"Checkpoint\" tabindex=\"0\"><h3></h3><dl><dt>Last step</dt><dd class=\"last\"></dd><dt>Decision</dt><dd class=\"decision\"></dd></dl><p id=\"checkpoint-question\"></p></div><form id=\"agent-say\" class=\"field\"><input id=\"agent-message\" aria-label=\"Message to the agent\" aria-describedby=\"checkpoint-question\" autocomplete=\"off\"> <label id=\"agent-secret-field\" title=\"The model gets only a placeholder for it\"><input id=\"agent-secret\" type=\"checkbox\"> Password</label> <button id=\"agent-send\"></button></form><div id=\"agent-choices\" class=\"actions\"><button id=\"agent-take-over\" class=\"quiet\" title=\"Use the agent's page yourself, then resume\">Take over</button> <button id=\"agent-refuse\">Refuse</button> <button id=\"agent-trust\">Allow and trust this site</button> <button id=\"agent-allow\" class=\"primary\">Allow</button> <button id=\"agent-resume\" class=\"primary\">Resume</button></div><div class=\"actions\"><span id=\"agent-cost\"></span> <button id=\"agent-hand-off\" class=\"quiet\" title=\"One file that another Reel goes on with\">Hand off</button> <button id=\"agent-approve\" class=\"primary\" title=\"Ctrl/Cmd+Enter\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<div id=\"agent-foot\"><div id=\"checkpoint\" role=\"group\" aria-label=\"Checkpoint\" tabindex=\"0\"><h3></h3><dl><dt>Last step</dt><dd class=\"last\"></dd><dt>Decision</dt><dd class=\"decision\"></dd></dl><p id=\"checkpoint-question\"></p></div><form id=\"agent-say\" class=\"field\"><input id=\"agent-message\" aria-label=\"Message to the agent\" aria-describedby=\"checkpoint-question\" autocomplete=\"off\"> <label id=\"agent-secret-field\" title=\"The model gets only a placeholder for it\"><input id=\"agent-secret\" type=\"checkbox\"> Password</label> <button id=\"agent-send\"></button></form><div id=\"agent-choices\" class=\"actions\"><button id=\"agent-take-over\" class=\"quiet\" title=\"Use the agent's page yourself, then resume\">Take over</button> <button id=\"agent-refuse\">Refuse</button> <button id=\"agent-trust\">Allow and trust this site</button> <button id=\"agent-allow\" class=\"primary\">Allow</button> <button id=\"agent-resume\" class=\"primary\">Resume</button></div><div class=\"actions\"><span id=\"agent-cost\"></span> <button id=\"agent-hand-off\" class=\"quiet\" title=\"One file that another Reel goes on with\">Hand off</button> <button id=\"agent-approve\" class=\"primary\" title=\"Ctrl/Cmd+Enter in the plan\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

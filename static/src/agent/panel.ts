@@ -51,15 +51,14 @@ export class AgentPanel {
         openRun(opened.from);
       }),
     );
-    this.root.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault(); // It would run the script underneath.
-      if (!element("agent-form").hidden) button("agent-start").click();
-      else if (element("plan").contains(document.activeElement)) button("agent-approve").click();
-    });
+    document.addEventListener("keydown", (event) => this.onShortcut(event), { capture: true });
     this.root.hidden = sessionStorage.getItem("agent-open") !== "true";
     this.draw();
-    new Channel<Update, never>().listen("agent", { message: (u) => this.takeIn(u), bytes() {}, connected() {} });
+    new Channel<Update, never>().listen("agent", {
+      message: (update) => this.takeIn(update),
+      bytes() {},
+      connected: (up) => !up && this.isGoing && this.takeIn({ state: null, streamFrom: 0 }),
+    });
   }
 
   /** Offers to go on from a stored run. */
@@ -83,6 +82,14 @@ export class AgentPanel {
 
   private get isSeen(): boolean {
     return this.root.checkVisibility();
+  }
+
+  private onShortcut(event: KeyboardEvent): void {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !this.isSeen) return;
+    event.preventDefault(); // It would run a script that is out of sight.
+    const isIn = (id: string) => !event.repeat && element(id).contains(document.activeElement);
+    if (isIn("agent-form")) button("agent-start").click();
+    else if (isIn("plan")) button("agent-approve").click();
   }
 
   private startRunButtons(openRun: (id: string) => void): void {
@@ -146,7 +153,7 @@ export class AgentPanel {
     this.focus();
   }
 
-  private takeIn({ state, streamFrom, rows, result }: Update): void {
+  private takeIn({ state, streamFrom, result }: Update): void {
     const before = this.state;
     const hadFocus = this.root.contains(document.activeElement);
     [this.state, this.result] = [state ?? undefined, result];
@@ -155,7 +162,7 @@ export class AgentPanel {
       showStream(state, streamFrom);
       this.talk.show(state);
       if (state.phase === "review") this.review.show(state);
-      if (result) showResult(state, rows, result);
+      if (result) showResult(state, result);
     }
     this.draw();
     if (state) showSteps(state);
@@ -212,10 +219,9 @@ export class AgentPanel {
 
   private drawSign(): void {
     const { state } = this;
-    const toggle = button("agent-toggle");
     const word = needsUser(state) ? "Needs you" : state && this.isGoing ? statusOf(state) : "";
-    toggle.ariaPressed = String(this.isSeen);
-    fillCells(toggle, { "#agent-sign": word });
+    button("agent-toggle").ariaPressed = String(this.isSeen);
+    fillCells(element("navigation"), { "#agent-sign": this.isSeen ? "" : word });
     for (const sign of [element("agent-sign"), element("agent-phase")]) {
       sign.dataset.outcome = needsUser(state) ? "waiting" : (state?.outcome ?? "");
     }

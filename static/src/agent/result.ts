@@ -18,7 +18,7 @@ const meanings: Partial<Record<Outcome, string>> = {
 export const saveData = (id: string, format: string) =>
   saveFile(`${runPath("data", id)}&format=${format}`, `${id}.${format}`);
 
-export function showResult(state: State, rows: number, result: Result): void {
+export function showResult(state: State, result: Result): void {
   const { outcome, problem = "" } = state;
   drawSign(part(root, ".sign"), outcome);
   fillCells(root, {
@@ -34,19 +34,19 @@ export function showResult(state: State, rows: number, result: Result): void {
   button("agent-go-on").hidden = !canGoOn;
   button("agent-script").className = canGoOn ? "" : "primary";
   button("agent-script").hidden = !result.hasScript;
-  showData(state, rows);
+  showData(result);
   showFiles(state, result);
 }
 
-function showData(state: State, total: number): void {
+function showData({ columns, cells, rows: total }: Result): void {
   const host = element("agent-data");
-  const [columns, rows] = [state.data?.columns ?? [], state.data?.rows ?? []];
-  const text = (cell: unknown) => (typeof cell === "string" ? cell : JSON.stringify(cell ?? undefined)) ?? "";
-  const rowOf = (tag: string, cells: unknown[]) =>
-    make("tr", "", ...columns.map((_, at) => make(tag, "", text(cells[at]))));
+  const [names, rows] = [columns ?? [], cells ?? []];
+  const textOf = (json = "null"): string => (/^("|null$)/.test(json) ? (JSON.parse(json) ?? "") : json);
+  const head = make("tr", "", ...names.map((name) => make("th", "", name)));
+  const body = rows.map((row) => make("tr", "", ...names.map((_, at) => make("td", "", textOf(row[at])))));
   host.hidden = !total;
   fillCells(host, { ".count": `${rows.length < total ? `first ${rows.length} of ` : ""}${counted(total, "row")}` });
-  part(host, "table").replaceChildren(rowOf("th", columns), ...rows.map((row) => rowOf("td", row)));
+  part(host, "table").replaceChildren(head, ...body);
 }
 
 function showFiles(state: State, { files }: Result): void {

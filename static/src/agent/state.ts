@@ -9,7 +9,6 @@ export type Phase = "planning" | "review" | "working" | "waiting" | "finished";
 export interface Progress {
   task: string;
   plan: Plan;
-  data?: { columns: string[] | null; rows: unknown[][] | null };
 }
 
 export interface State extends Progress {
@@ -67,6 +66,9 @@ export interface Tokens {
 
 export interface Result {
   answer: string;
+  columns: string[] | null;
+  cells: string[][] | null;
+  rows: number;
   files: { name: string; file: string; bytes: number }[];
   picture?: string;
   hasScript: boolean;
@@ -76,7 +78,6 @@ export interface Result {
 export interface Update {
   state: State | null;
   streamFrom: number;
-  rows: number;
   result?: Result;
 }
 

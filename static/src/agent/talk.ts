@@ -51,7 +51,8 @@ export class Talk {
   }
 
   show({ id, phase, checkpoint }: State): void {
-    if (id !== this.id || (this.secret.checked && checkpoint?.id !== this.checkpoint?.id)) {
+    const isNew = checkpoint?.id !== this.checkpoint?.id;
+    if (id !== this.id || (isNew && this.secret.checked)) {
       this.field.value = ""; // A password must not go out later as plain words.
       this.setSecret(false);
     }
@@ -79,6 +80,7 @@ export class Talk {
       p: checkpoint?.question ?? "",
     });
     part(element("checkpoint"), ".decision").classList.toggle("exact", consent);
+    if (isNew) element("checkpoint").scrollTop = 0;
   }
 
   private setSecret(on: boolean): void {

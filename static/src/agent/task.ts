@@ -47,7 +47,7 @@ export class TaskForm {
     element("agent-title").textContent = origin ? goingOn : "What should the agent do?";
     element("agent-lead").textContent = origin
       ? "A new run takes up the steps that were left, once you have approved them again."
-      : "It shows you a plan first, asks before it sends anything else, and leaves a script. Write $NAME for a variable.";
+      : "You approve its plan first, and a finished run becomes a script. Write $NAME to use a variable.";
   }
 
   focus(): void {

@@ -5,7 +5,6 @@ import { make } from "../dom";
 import { onClick } from "../notices";
 import type { Remark, Run, Step } from "./run";
 import type { Desk, Section } from "./sections";
-import { counted } from "./words";
 
 /** For each kind: its name in the list, and the headings of its text and of its answer. */
 const wording: Record<string, [string, string, string]> = {
@@ -64,5 +63,5 @@ export function agentFacts({ task, model, foreign, steps }: Run): string[] {
   const counts = steps.flatMap(({ remark }) => remark?.tokens ?? []);
   const sum = (part: "in" | "out") => counts.reduce((total, tokens) => total + tokens[part], 0);
   const tokens = tokensText({ in: sum("in"), out: sum("out"), estimated: counts.some(({ estimated }) => estimated) });
-  return [model ?? "", counted(counts.length, "turn"), tokens, foreign ? "from a handoff" : ""].filter(Boolean);
+  return [model ?? "", tokens, foreign ? "from a handoff" : ""].filter(Boolean);
 }

@@ -79,7 +79,7 @@ func (s *screen) agentIs(status string) {
 	s.equals(s.text("#agent-phase"), status)
 }
 
-// use presses a button that may first have to be scrolled to.
+// use clicks a control that may first have to be scrolled to.
 func (s *screen) use(role, name string) {
 	s.Helper()
 	target := s.find(role, name)
@@ -102,7 +102,12 @@ func (s *screen) catchDownloads() (only func(pattern string) string) {
 func TestAgentPanelTurnsATaskIntoAScript(t *testing.T) {
 	r := newAgentRig(t)
 	s := show(r.server)
-	downloaded, session := s.catchDownloads(), s.eval(`document.querySelector("#session").value`)
+	r.agreeOnAPlan(s)
+	r.steer(s)
+	r.takeTheResults(s)
+}
+
+func (r *agentRig) agreeOnAPlan(s *screen) {
 	s.reel("open", r.shop)
 	s.reel("cookies", "set", "member", "yes")
 	s.press("Agent")
@@ -125,7 +130,10 @@ func TestAgentPanelTurnsATaskIntoAScript(t *testing.T) {
 	s.use("button", "Delete step 3")
 	s.audit()
 	s.press("Approve")
+}
 
+func (r *agentRig) steer(s *screen) {
+	session := s.eval(`document.querySelector("#session").value`)
 	s.equals(s.title, "Member")
 	s.shows(session, "^agent-")
 	s.shows(r.prompt, `(?s)Read first.*1\. Read <u>all</u>\n2\. Buy; constraint: only one\n`)
@@ -154,6 +162,10 @@ func TestAgentPanelTurnsATaskIntoAScript(t *testing.T) {
 	s.press("Allow")
 	s.agentIs("Passed")
 	s.equals(session, "workbench")
+}
+
+func (r *agentRig) takeTheResults(s *screen) {
+	downloaded := s.catchDownloads()
 	s.shows(s.text("#agent-steps"), `(?s)1\. Read <u>all</u>\s+unchecked.*2\. Buy\s+passed\s+expect text h1 Order`)
 	s.shows(s.text("#agent-result"), `(?s)Bought.*name\s+code\s+<b>Mug\s+12345678901234567891.*notes\.html`)
 	s.shows(s.text("#agent-cost"), `^6 turns · about [\d,]+ tokens$`)

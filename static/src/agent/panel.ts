@@ -97,7 +97,7 @@ export class AgentPanel {
       approve: ({ id }) => order(id, "approve", this.review.plan),
       stop: ({ id }) => order(id, "stop"),
       new: () => request("DELETE", "agent"),
-      watch: () => this.setWatching(!this.watching),
+      watch: () => this.toggleWatching(),
       "take-over": ({ session }) => this.takeOver(session),
       "hand-off": ({ id }) => handOff(id, this.isGoing, this.result?.hasLogin ?? hasActed()),
       "go-on": ({ id, task }) => this.goOn({ run: id, task }),
@@ -133,17 +133,17 @@ export class AgentPanel {
     if (open) this.focus();
   }
 
-  private setWatching(on: boolean): void {
-    this.watching = on;
-    localStorage.setItem("agent-watch", String(on));
+  private toggleWatching(): void {
+    this.watching = !this.watching;
+    localStorage.setItem("agent-watch", String(this.watching));
     this.draw();
   }
 
   private takeOver(session: string): void {
-    const wasShown = shownSession() === session;
-    this.setWatching(true);
-    if (shownSession() !== session) showSession(session);
-    if (wasShown) element("keys").focus();
+    this.watching = true; // For this page only; the stored choice stays.
+    this.draw();
+    showSession(session);
+    element("keys").focus();
     toast("The page is yours. Answer the agent when you are done.");
   }
 

@@ -18,12 +18,13 @@ export class Around {
   private readonly send: Send;
   private place = "";
 
-  constructor(send: Send, picture: Picture) {
+  constructor(send: Send, picture: Picture, turned: () => void) {
     this.send = send;
     this.picture = picture;
     this.network = new NetworkPanel(send);
     startSessions(() => {
       picture.setClosed();
+      turned();
       this.restart();
     });
     startPickers();

@@ -22,6 +22,7 @@ export function startSessions(turned: () => void): void {
 
 /** Turns the screen to a session, as a choice in the list does. */
 export function showSession(name: string): void {
+  if (name === shownSession()) return;
   optionsFor([...new Set([...[...switcher.options].map(({ value }) => value), name])]);
   switcher.value = name;
   switcher.dispatchEvent(new Event("change"));

@@ -32,7 +32,7 @@ export class BrowserView {
   private readonly channel = new Channel<Update, Control>();
   private readonly picture = new Picture(this.channel.send);
   private readonly elements = new Elements(this.channel.send);
-  private readonly around = new Around(this.channel.send, this.picture);
+  private readonly around = new Around(this.channel.send, this.picture, () => this.elements.show([]));
   private state?: State;
   private frame: Size = { width: 0, height: 0 };
   private online = true;

@@ -19,7 +19,7 @@ func (p Progress) Script() string {
 		if len(line.Words) == 0 {
 			lines = append(lines, "", comment(line.Comment))
 		} else if tool, isTool := tools()[line.Words[0]]; !isTool {
-			lines = append(lines, "reel "+strings.Join(mapped(line.Words, p.quote), " "))
+			lines = append(lines, "reel "+spellWith(line.Words, p.quote))
 		} else if tool.bash != nil && tool.takes(line) {
 			lines = append(lines, tool.bash(line, p.quote))
 		}

@@ -44,7 +44,7 @@ func (r *run) collect(data json.RawMessage, v view) error {
 	r.collected[key], r.attempt.failures = true, 0
 	r.attempt.pages++
 	r.update(func(s *State) { s.Data = table })
-	r.report("data", fmt.Sprintf("%d rows kept, %d in all", len(objects), len(table.Rows)), nil)
+	r.report("data", fmt.Sprintf("Rows kept: %d, and %d in all", len(objects), len(table.Rows)), nil)
 	return nil
 }
 

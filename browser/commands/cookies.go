@@ -3,24 +3,21 @@ package commands
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"reel/browser/command"
+	"reel/browser/cookiefile"
 	"reel/browser/page"
 	"reel/browser/session"
-	"reel/browser/textfile"
 )
 
 type setCookieArgs struct {
 	Name     string  `arg:"name,optional"`
 	Value    *string `arg:"value,optional" secret:"yes"`
-	File     string  `flag:"--curl" value:"file" help:"Take the cookies from a JSON list, a copied cURL command or a Cookie header"`
+	File     string  `flag:"--curl" value:"file" help:"Take the cookies from a JSON list, a cookies.txt, a copied cURL command or a Cookie header"`
 	URL      string  `flag:"--url" value:"url" help:"The address that they belong to; the current page's unless given"`
 	Domain   string  `flag:"--domain" value:"domain" help:"Or their domain"`
 	Path     string  `flag:"--path" value:"path" help:"Their path"`
@@ -48,7 +45,7 @@ func setCookies(ctx context.Context, c *call, args setCookieArgs) (_ result, err
 	var cookies []session.Cookie
 	switch {
 	case args.File != "" && args.Name == "":
-		cookies, err = readCookies(c.Path(args.File))
+		cookies, err = cookiefile.Read(c.Path(args.File))
 	case args.File == "" && args.Value != nil:
 		cookies = []session.Cookie{{Name: args.Name, Value: *args.Value}}
 	default:
@@ -85,45 +82,4 @@ func (args setCookieArgs) complete(cookie *session.Cookie, origin string) error 
 		return errors.New("a cookie needs a site: open one first, or give --url or --domain")
 	}
 	return nil
-}
-
-func readCookies(path string) (cookies []session.Cookie, err error) {
-	text, err := textfile.Read(path)
-	if text = strings.TrimSpace(text); err != nil {
-		return nil, err
-	}
-	if strings.HasPrefix(text, "[") {
-		if json.Unmarshal([]byte(text), &cookies) != nil {
-			return nil, fmt.Errorf("%s is not a JSON list of cookies with a name and a value", path)
-		}
-		return cookies, nil
-	}
-	if strings.HasPrefix(text, "curl") {
-		text = curlCookies(text)
-	}
-	if name, value, _ := strings.Cut(text, ":"); strings.EqualFold(name, "cookie") {
-		text = value
-	}
-	for pair := range strings.SplitSeq(text, ";") {
-		if name, value, ok := strings.Cut(strings.TrimSpace(pair), "="); ok {
-			cookies = append(cookies, session.Cookie{Name: name, Value: value})
-		}
-	}
-	if len(cookies) == 0 {
-		return nil, fmt.Errorf("%s holds no cookies", path)
-	}
-	return cookies, nil
-}
-
-// curlCookies finds the cookies in a command that a browser's "Copy as cURL" wrote.
-func curlCookies(line string) string {
-	words, _ := command.SplitWords(line)
-	for i := 1; i < len(words); i++ {
-		flag := words[i-1]
-		name, _, _ := strings.Cut(words[i], ":")
-		if flag == "-b" || flag == "--cookie" || (flag == "-H" || flag == "--header") && http.CanonicalHeaderKey(name) == "Cookie" {
-			return words[i]
-		}
-	}
-	return ""
 }

@@ -32,7 +32,7 @@ func readStdin(c *call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return textfile.Decode(data)
+	return textfile.Decode("the input", data)
 }
 
 func eval(ctx context.Context, c *call, args evalArgs) (answer result, err error) {

@@ -2,20 +2,30 @@
 package textfile
 
 import (
-	"encoding/json"
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// Decode turns a file's bytes into UTF-8, following and dropping a byte order mark.
-func Decode(data []byte) (string, error) {
+// Decode turns bytes into UTF-8, following and dropping a byte order mark. It refuses any other encoding,
+// since a guess would give the wrong letters.
+func Decode(name string, data []byte) (string, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(text), err
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s as text: %w", name, err)
+	}
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return "", fmt.Errorf("%s is not UTF-8 or UTF-16 text (line %d); save it as UTF-8", name, i+1)
+		}
+	}
+	return string(text), nil
 }
 
 // Read returns the text of a file.
@@ -24,7 +34,7 @@ func Read(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return Decode(data)
+	return Decode(path, data)
 }
 
 // ReadJSON decodes a JSON file into value.
@@ -33,7 +43,7 @@ func ReadJSON(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal([]byte(text), value); err != nil {
+	if err := ParseJSON(text, value); err != nil {
 		return fmt.Errorf("%s is not the JSON expected: %w", path, err)
 	}
 	return nil

@@ -65,7 +65,7 @@ func checkUnedited(file string) error {
 	} else if err != nil {
 		return fmt.Errorf("cannot install the guide: %w", err)
 	}
-	text, _ := textfile.Decode(data)
+	text, _ := textfile.Decode(file, data)
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	if guide, _, _ := strings.Cut(text, stampStart); stamped(guide) != text {
 		return fmt.Errorf("%s has text that Reel did not write, so nothing was installed; --force replaces it", file)

@@ -25,7 +25,6 @@ var (
 	ErrChanged  = errors.New("was changed outside the editor")
 	ErrName     = errors.New("is not a usable script name")
 	ErrTooLarge = errors.New("is larger than the limit of 1 MiB")
-	ErrNotText  = errors.New("is not UTF-8 or UTF-16 text")
 )
 
 // Entry is a script as listed.
@@ -63,19 +62,12 @@ func ReadFile(path string) (Script, error) {
 }
 
 func parse(name string, data []byte) (Script, error) {
-	text, err := textfile.Decode(data)
+	text, err := textfile.Decode(name, data)
 	if err != nil {
-		return Script{}, fmt.Errorf("%s %w: %w", name, ErrNotText, err)
-	}
-	text = Clean(text)
-	// Guessing an encoding would type the wrong letters, and the next save would keep them.
-	for i, line := range strings.Split(text, "\n") {
-		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-			return Script{}, fmt.Errorf("%s %w (line %d); save it as UTF-8", name, ErrNotText, i+1)
-		}
+		return Script{}, err
 	}
 	sum := sha256.Sum256(data)
-	return Script{Entry{Name: name, Version: hex.EncodeToString(sum[:12])}, text}, nil
+	return Script{Entry{Name: name, Version: hex.EncodeToString(sum[:12])}, Clean(text)}, nil
 }
 
 // Clean gives text the line ends that bash needs.

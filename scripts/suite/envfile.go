@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/joho/godotenv"
 	"mvdan.cc/sh/v3/syntax"
@@ -29,7 +28,7 @@ func readEnvFile(path string) ([]string, error) {
 		lines = lines[:len(lines)-1]
 		_, valid = parseEnv(lines)
 	}
-	return nil, fmt.Errorf("%s:%d: expected NAME=VALUE in UTF-8, with any quote closed", path, len(lines)+1)
+	return nil, fmt.Errorf("%s:%d: expected NAME=VALUE, with any quote closed", path, len(lines)+1)
 }
 
 func parseEnv(lines []string) (env []string, valid bool) {
@@ -37,7 +36,7 @@ func parseEnv(lines []string) (env []string, valid bool) {
 	const dollar = "\x00"
 	text := strings.Join(lines, "\n") + "\n"
 	values, err := godotenv.Unmarshal(strings.ReplaceAll(text, "$", dollar))
-	if err != nil || strings.Contains(text, dollar) || !utf8.ValidString(text) {
+	if err != nil {
 		return nil, false
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {

@@ -155,7 +155,7 @@ func TestShardsAndBadInput(t *testing.T) {
 	for line, pattern := range map[string]string{
 		"run": "no scripts found", "run empty": "no scripts found", "run a.sh gone.sh": "gone.sh does not exist",
 		"run . --shard 3/2": "must be I/N", "run . -j 0": "at least 1", "run . --timeout 0": "above 0", "--timeout 5 run .": "after `run`",
-		"run . --env-file bad.env": "bad.env:2: expected NAME=VALUE in UTF-8, with any quote closed\n$", "run . --junit empty": "cannot write",
+		"run . --env-file bad.env": "bad.env:2: expected NAME=VALUE, with any quote closed\n$", "run . --junit empty": "cannot write",
 	} {
 		p.expect(line, 1, pattern)
 	}

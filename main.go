@@ -11,8 +11,10 @@ import (
 	"reel/browser/cli"
 	"reel/browser/command"
 	"reel/browser/commands"
+	"reel/browser/doctor"
 	"reel/prompts/agentcli"
 	"reel/prompts/mcp"
+	"reel/prompts/model"
 	"reel/prompts/skills"
 	"reel/prompts/writer"
 	"reel/scripts/lint"
@@ -32,7 +34,7 @@ func table() *command.Table {
 	run := suite.Command(suite.Service{Variable: demo.Variable, Start: startShop})
 	return commands.Table(command.Family{Title: "Runs", Commands: slices.Concat([]*command.Command{run, agentcli.Command()}, report.Commands(), agentcli.RunCommands())},
 		command.Family{Title: "Coding assistants", Commands: append(append(mcp.Commands(), skills.Commands()...), recorder.Command())},
-		command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, lint.Command(), writer.Command()}, cli.Commands()...)})
+		command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, lint.Command(), writer.Command()}, cli.Commands(doctor.Check{Category: "model", Run: model.Check})...)})
 }
 
 // startShop lets the example scripts run with no workbench.

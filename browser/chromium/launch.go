@@ -115,6 +115,9 @@ func Launch(ctx context.Context, options Options, env []string, scratch string) 
 	said := lastLines(filepath.Join(dir, "output"))
 	p.keeps = false
 	p.Close()
+	if refusal := sandboxRefusal(options.Executable, said); refusal != nil {
+		return nil, refusal
+	}
 	if errors.Is(err, devtools.ErrBrowserGone) {
 		err = errors.New("it exited")
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -18,6 +17,7 @@ import (
 	"reel/browser/client"
 	"reel/browser/command"
 	"reel/browser/daemon"
+	"reel/browser/doctor"
 	_ "reel/browser/early" // It answers most command lines before main runs.
 	"reel/browser/grid"
 	"reel/browser/wire"
@@ -32,7 +32,7 @@ func Main(table *command.Table, fallback string) int {
 	}
 	dir, noDir := os.Getwd()
 	c := &command.Call{Dir: dir, Env: append(os.Environ(), wire.Terminal()), Table: table, Streams: wire.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}}
-	if problem := errors.Join(noDir, c.Resolve(line)); err == nil && !line.Help && !line.Version {
+	if problem := errors.Join(noDir, c.Resolve(line)); err == nil && !line.Help && !line.Version && (line.Command == nil || !line.Command.AnySettings) {
 		err = problem
 	}
 	var result command.Result
@@ -58,24 +58,17 @@ func Main(table *command.Table, fallback string) int {
 	return outcome.Exit()
 }
 
-// Version is that of this binary.
-func Version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "(development build)"
-}
-
 type installArgs struct {
 	WithDeps bool `flag:"--with-deps,-d" help:"Also install the system libraries that it needs"`
 }
 
-// Commands are those that look after the browser and the daemon.
-func Commands() []*command.Command {
-	return []*command.Command{
+// Commands are those that look after the installation, the browser and the daemon. The doctor also makes the checks given.
+func Commands(checks ...doctor.Check) []*command.Command {
+	return append([]*command.Command{
+		doctor.Command(Version(), checks...), linkCommand(),
 		command.Define(command.Spec{Name: "install", Summary: "Get a Chromium, unless there is one", Needs: command.Nothing}, install),
 		command.Define(command.Spec{
-			Name: "kill", Summary: "End the daemon and its browsers, even when they hang", Needs: command.Nothing,
+			Name: "kill", Summary: "End the daemon and its browsers, even when they hang", Needs: command.Nothing, AnySettings: true,
 			Details: "Nothing is saved first; `close --all` is the gentle way.",
 		}, func(_ context.Context, c *command.Call, _ command.None) (command.Result, error) {
 			return command.Done(command.Fields{"killed": true}), client.Client{Namespace: string(c.Settings.Namespace)}.KillAll()
@@ -90,7 +83,7 @@ func Commands() []*command.Command {
 				signal.Ignore(syscall.SIGPIPE) // The daemon may be gone by the time there is an answer for it.
 				return command.Result{Silent: true}, grid.Hold(ctx, c.Streams.In, c.Streams.Out)
 			}),
-	}
+	}, completionCommands()...)
 }
 
 func install(ctx context.Context, c *command.Call, args installArgs) (command.Result, error) {

@@ -41,6 +41,7 @@ type Call struct {
 
 	flags    []assignment // the settings on the command line
 	warnings []string
+	unusable error // what is wrong with the settings
 	revealed bool
 }
 
@@ -76,6 +77,12 @@ func (c *Call) Path(path string) string {
 // Warn adds a remark that does not fail the command.
 func (c *Call) Warn(format string, args ...any) {
 	c.warnings = append(c.warnings, fmt.Sprintf(format, args...))
+}
+
+// TakeComplaints hands what Resolve found to a command that reports it by itself.
+func (c *Call) TakeComplaints() (warnings []string, err error) {
+	warnings, c.warnings = c.warnings, nil
+	return warnings, c.unusable
 }
 
 // Typed wraps a secret argument, which events show only if the page takes it as no password.

@@ -32,6 +32,7 @@ type Spec struct {
 	Restarts      bool // whether it may replace a session that has other settings, or has lost its browser
 	PrivateOutput bool // whether its output holds credentials, and so stays out of events
 	ForModels     bool // whether the short reference for script writing lists it
+	AnySettings   bool // whether it runs although a settings file or variable is wrong; only with Nothing
 	Hidden        bool
 }
 

@@ -149,7 +149,8 @@ func (c *Call) Resolve(line *Line) error {
 	apply(line.settings, field.label)
 	c.Settings, c.flags = settings.Interface().(Settings), line.settings
 	c.Settings.Session = c.scoped(c.Settings.Session)
-	return errors.Join(problems...)
+	c.unusable = errors.Join(problems...)
+	return c.unusable
 }
 
 func (c *Call) variables() (layer []assignment, err error) {

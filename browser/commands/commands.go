@@ -44,7 +44,6 @@ func Table(more ...command.Family) *command.Table {
 		"auth":      "it has no vault; `state save` keeps a login",
 		"confirm":   "it asks for no confirmations",
 		"deny":      "it asks for no confirmations",
-		"doctor":    "`reel install` finds or fetches a browser",
 		"tap":       "it has no iOS driver; use `click`",
 		"swipe":     "it has no iOS driver; use `scroll`",
 		"device":    "it has no iOS driver; `set device` emulates one",

@@ -9,6 +9,7 @@ cd -- "$__reel__start" 2>/dev/null
 unset HISTFILE OLDPWD
 HISTCONTROL=ignoreboth
 PS1='\[\e[35m\]\W \$\[\e[0m\] '
+[[ -z ${NO_COLOR-} ]] || PS1='\W \$ '
 set -o emacs +H
 bind '"\C-x\C-l": redraw-current-line'
 shopt -s extglob

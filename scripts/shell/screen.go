@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"strings"
 	"sync"
@@ -63,6 +64,9 @@ func (s *screen) write(data []byte) {
 
 // say shows a line of the terminal's own.
 func (s *screen) say(colour, text string) {
+	if os.Getenv("NO_COLOR") != "" && colour != bold {
+		colour = "0"
+	}
 	s.endLine()
 	s.showAside(fmt.Appendf(nil, "\x1b[0;%sm%s\x1b[0m\r\n", colour, plainText(text)))
 }

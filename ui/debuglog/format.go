@@ -3,6 +3,7 @@ package debuglog
 import (
 	"fmt"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 	"unicode"
@@ -29,6 +30,9 @@ func paint(colour, text string) string {
 		} else {
 			out.WriteRune(r)
 		}
+	}
+	if os.Getenv("NO_COLOR") != "" {
+		return out.String()
 	}
 	return colour + out.String() + plain
 }

@@ -100,3 +100,12 @@ func TestAFloodIsBounded(t *testing.T) {
 		t.Errorf("a slow reader got %d bytes, from %.20q", len(got), got)
 	}
 }
+
+func TestNoColorLeavesTheLogPlain(t *testing.T) {
+	for setting, coloured := range map[string]bool{"": true, "1": false} {
+		t.Setenv("NO_COLOR", setting)
+		if line := startLine(live.Event{Args: []string{"reload"}}); controlSequence.MatchString(line) != coloured {
+			t.Errorf("with NO_COLOR=%q the line is %q", setting, line)
+		}
+	}
+}

@@ -6,7 +6,7 @@ NODE_MODULES := static/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: bench compat eval grid run build browser test check lint lint-static mcp-client fresh generate
+.PHONY: bench compat dist eval grid run build browser test check lint lint-static mcp-client fresh generate
 
 run: browser
 	./reel serve $(ARGS)
@@ -16,6 +16,12 @@ build:
 
 browser: build
 	./reel install
+
+# Archives and their checksums, in dist/. VERSION is by default the changelog's newest.
+TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+dist:
+	rm -rf dist
+	go run ./ui/release -version '$(VERSION)' $(TARGETS)
 
 # Most tests run the binary, whose sources the test cache does not know.
 test: browser

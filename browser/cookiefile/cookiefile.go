@@ -82,7 +82,7 @@ func fromTable(text string) (cookies []session.Cookie, err error) {
 		if len(cells) < 7 {
 			return nil, fmt.Errorf("line %d lacks some of the seven columns of a cookies.txt, which tabs separate", i+1)
 		}
-		expires, err := strconv.ParseFloat(cmp.Or(cells[4], "0"), 64)
+		expires, err := strconv.ParseInt(cmp.Or(cells[4], "0"), 10, 64)
 		if err != nil {
 			return nil, fmt.Errorf("line %d: the fifth column must be the cookie's end in Unix time", i+1)
 		}
@@ -91,7 +91,7 @@ func fromTable(text string) (cookies []session.Cookie, err error) {
 			domain = "." + domain
 		}
 		cookies = append(cookies, session.Cookie{
-			Domain: domain, Path: cells[2], Secure: strings.EqualFold(cells[3], "true"), Expires: expires,
+			Domain: domain, Path: cells[2], Secure: strings.EqualFold(cells[3], "true"), Expires: float64(expires),
 			Name: cells[5], Value: cells[6], HTTPOnly: httpOnly,
 		})
 	}

@@ -50,5 +50,5 @@ func spelled(kind reflect.Kind) string {
 	return cmp.Or(map[reflect.Kind]string{
 		reflect.String: "text in double quotes", reflect.Bool: "true or false, without quotes", reflect.Float64: "a number, without quotes",
 		reflect.Slice: "a list in [ ]", reflect.Map: "an object in { }", reflect.Struct: "an object in { }",
-	}[kind], "a whole number, without quotes")
+	}[kind], "a whole number, without quotes or a point")
 }

@@ -21,7 +21,7 @@ type fileProblem struct {
 func Command() *command.Command {
 	return command.Define(command.Spec{
 		Name: "lint", Summary: "Find mistakes in scripts without running them", Needs: command.Nothing,
-		Details: "It reports bash syntax errors, unknown commands and flags, and refs with no snapshot before them.",
+		Details: "It reports bash syntax errors, pasted characters, unknown commands and flags, and refs with no snapshot before them.",
 	}, func(_ context.Context, c *command.Call, args lintArgs) (command.Result, error) {
 		problems, lines := []fileProblem{}, []string{}
 		for _, file := range args.Files {

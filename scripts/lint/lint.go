@@ -30,7 +30,7 @@ type checker struct {
 	elsewhere bool // whether code that is not in the script has had a chance to run
 }
 
-// Check finds bash syntax errors, commands and flags that Reel does not take, and refs that no snapshot has given.
+// Check finds bash syntax errors, pasted characters, commands and flags that Reel does not take, and refs that no snapshot has given.
 func Check(table *command.Table, text string) []Problem {
 	c := &checker{table: table, text: text, problems: []Problem{}, functions: map[string]*syntax.Stmt{}, entered: map[string]bool{}}
 	for _, call := range Calls(text) {
@@ -43,6 +43,7 @@ func Check(table *command.Table, text string) []Problem {
 		c.report(foreign.Pos, foreign.Pos, "bash has no "+foreign.Feature)
 	} else if err == nil {
 		syntax.Walk(file, c.followRefs)
+		syntax.Walk(file, c.checkPasted)
 	}
 	slices.SortStableFunc(c.problems, func(a, b Problem) int { return a.Line - b.Line })
 	return c.problems

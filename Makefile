@@ -6,7 +6,7 @@ NODE_MODULES := static/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: bench compat dist eval grid run build browser test check lint lint-static mcp-client fresh generate
+.PHONY: race soak bench compat dist eval grid run build browser test check lint lint-static mcp-client fresh generate
 
 run: browser
 	./reel serve $(ARGS)
@@ -26,6 +26,14 @@ dist:
 # Most tests run the binary, whose sources the test cache does not know.
 test: browser
 	go test -count=1 -timeout 12m ./...
+
+# The binary under test is built with the detector too. It needs a C compiler; ONLY is a list of packages.
+race: browser
+	CGO_ENABLED=1 go test -race -count=1 -timeout 60m $(or $(ONLY),./...)
+
+# 10,000 commands over 10 sessions; it fails if one does, or if the daemon grows.
+soak: browser
+	go test -tags soak -count=1 -timeout 20m -v -run TestSoak ./browser/daemon
 
 check: lint lint-static fresh mcp-client
 

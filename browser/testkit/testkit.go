@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -41,6 +42,9 @@ func buildAndRun(m *testing.M) (status int, err error) {
 	defer os.RemoveAll(binDir)
 	build := exec.Command("go", "build", "-o", Binary(), "reel")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if Racing {
+		build.Args, build.Env = slices.Insert(build.Args, 2, "-race"), append(build.Env, "CGO_ENABLED=1")
+	}
 	if output, err := build.CombinedOutput(); err != nil {
 		return 1, fmt.Errorf("go build: %w\n%s", err, output)
 	}
@@ -72,9 +76,18 @@ func NewHome(t testing.TB) *Home {
 		"PATH=" + binDir + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"AGENT_BROWSER_EXECUTABLE_PATH=" + os.Getenv("AGENT_BROWSER_EXECUTABLE_PATH"),
 	}
+	races := filepath.Join(root, "race")
+	if Racing { // The daemon's own error output is read by nobody.
+		h.Env = append(h.Env, "GORACE=atexit_sleep_ms=0 log_path="+races)
+	}
 	t.Cleanup(func() {
 		if output, err := h.Command("kill").CombinedOutput(); err != nil {
 			t.Errorf("reel kill: %v\n%s", err, output)
+		}
+		reports, _ := filepath.Glob(races + ".*")
+		for _, path := range reports {
+			report, _ := os.ReadFile(path)
+			t.Errorf("a race in the binary:\n%s", report)
 		}
 		_ = os.RemoveAll(root)
 	})

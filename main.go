@@ -7,6 +7,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"reel/browser/cli"
 	"reel/browser/command"
@@ -20,6 +21,7 @@ import (
 	"reel/scripts/lint"
 	"reel/scripts/recorder"
 	"reel/scripts/report"
+	"reel/scripts/shell"
 	"reel/scripts/suite"
 	"reel/ui"
 	"reel/ui/demo"
@@ -34,7 +36,7 @@ func table() *command.Table {
 	run := suite.Command(suite.Service{Variable: demo.Variable, Start: startShop})
 	return commands.Table(command.Family{Title: "Runs", Commands: slices.Concat([]*command.Command{run, agentcli.Command()}, report.Commands(), agentcli.RunCommands())},
 		command.Family{Title: "Coding assistants", Commands: append(append(mcp.Commands(), skills.Commands()...), recorder.Command())},
-		command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, lint.Command(), writer.Command()}, cli.Commands(doctor.Check{Category: "model", Run: model.Check})...)})
+		command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, shell.CleanUpCommand(), lint.Command(), writer.Command()}, cli.Commands(doctor.Check{Category: "model", Run: model.Check})...)})
 }
 
 // startShop lets the example scripts run with no workbench.
@@ -56,6 +58,10 @@ func serve(ctx context.Context, c *command.Call, args serveArgs) (command.Result
 	options := ui.Options{
 		Port: -1, NoOpen: args.NoOpen, ScriptsDir: c.Path(args.Scripts),
 		Namespace: string(c.Settings.Namespace), Table: c.Table, Stdout: c.Streams.Out,
+	}
+	for _, entry := range c.GuardVariables() { // for all that the workbench starts
+		name, value, _ := strings.Cut(entry, "=")
+		_ = os.Setenv(name, value)
 	}
 	if args.Port != nil {
 		options.Port = *args.Port

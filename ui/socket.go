@@ -4,13 +4,17 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+	"time"
 
 	"github.com/gofiber/contrib/websocket"
 	"github.com/gofiber/fiber/v2"
 )
 
+// sendTime is how long a page may stop reading before it is dropped. It comes back by itself.
+const sendTime = 30 * time.Second
+
 // socket is a WebSocket that any goroutine may write to, even after its handler has returned.
-// A failed write needs no answer: the read fails too, and that ends the handler.
+// A failed write needs no answer: it fails the read too, and that ends the handler.
 type socket struct {
 	reader *websocket.Conn
 	mu     sync.Mutex
@@ -35,11 +39,18 @@ func socketHandler(ctx context.Context, serve func(context.Context, *socket)) fi
 func (s *socket) send(message any, bytes []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.writer != nil && message != nil {
-		_ = s.writer.WriteJSON(message)
+	if s.writer == nil {
+		return
 	}
-	if s.writer != nil && bytes != nil {
-		_ = s.writer.WriteMessage(websocket.BinaryMessage, bytes)
+	err := s.writer.SetWriteDeadline(time.Now().Add(sendTime))
+	if err == nil && message != nil {
+		err = s.writer.WriteJSON(message)
+	}
+	if err == nil && bytes != nil {
+		err = s.writer.WriteMessage(websocket.BinaryMessage, bytes)
+	}
+	if err != nil {
+		_ = s.writer.SetReadDeadline(time.Now())
 	}
 }
 

@@ -36,7 +36,8 @@ type Process struct {
 	process *os.Process
 	exited  chan struct{}
 	dir     string
-	keeps   bool // whether it has a profile to write out
+	release func() // of its profile and its temporary folder
+	keeps   bool   // whether it has a profile to write out
 }
 
 // Services that call home or ask questions, and caches that hide navigations from the protocol.
@@ -100,16 +101,31 @@ func (o Options) PortableFlags() []string {
 
 // Launch starts a browser with no tab. Its temporary files go in a new folder under scratch.
 func Launch(ctx context.Context, options Options, env []string, scratch string) (*Process, error) {
-	dir, err := os.MkdirTemp(scratch, "browser")
+	releaseProfile, err := claimProfile(ctx, options.Profile)
 	if err != nil {
 		return nil, err
 	}
-	p, err := start(options, env, dir)
+	tmp, err := newTemp(env)
+	if err != nil {
+		releaseProfile()
+		return nil, err
+	}
+	release := func() {
+		_ = tmp.Remove()
+		releaseProfile()
+	}
+	var p *Process
+	dir, err := os.MkdirTemp(scratch, "browser")
+	if err == nil {
+		p, err = start(options, append(slices.Clone(env), "TMPDIR="+tmp.Path), dir)
+	}
 	if err != nil {
 		_ = os.RemoveAll(dir)
+		release()
 		return nil, fmt.Errorf("cannot start %s: %w", options.Executable, err)
 	}
-	if err = p.Conn.Browser.Call(ctx, proto.BrowserGetVersion{}, nil); err == nil {
+	p.release = release
+	if err = p.Conn.Browser.Start(proto.BrowserGetVersion{}).Wait(ctx, nil); err == nil {
 		return p, nil
 	}
 	said := lastLines(filepath.Join(dir, "output"))
@@ -191,12 +207,7 @@ func (p *Process) Close() {
 	}
 	_ = p.process.Kill()
 	<-p.exited
-	// A killed browser leaves the folder of its socket in the system's temporary folder.
-	if socket, err := os.Readlink(filepath.Join(p.dir, "profile", "SingletonSocket")); err == nil {
-		for _, name := range []string{"SingletonSocket", "SingletonCookie", ""} {
-			_ = os.Remove(filepath.Join(filepath.Dir(socket), name))
-		}
-	}
+	p.release()
 	_ = os.RemoveAll(p.dir)
 }
 

@@ -57,8 +57,8 @@ func (c Client) Stream(ctx context.Context, args []string, streams wire.Streams)
 
 func (c Client) connect(ctx context.Context) (net.Conn, error) {
 	file, err := wire.Dial(home.Socket(c.Namespace))
-	if errors.Is(err, wire.ErrNoDaemon) {
-		file, err = c.startDaemon(ctx)
+	if needsDaemon(err) {
+		file, err = c.startDaemon(ctx, err)
 	}
 	if errors.Is(err, wire.ErrSilent) || errors.Is(err, wire.ErrVersion) {
 		return nil, fmt.Errorf("%w; end it with `reel kill` or with Kill all in the workbench", err)

@@ -7,12 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"reel/browser/home"
 	"reel/browser/wire"
@@ -20,16 +17,25 @@ import (
 
 const processTimeout = 15 * time.Second
 
+func needsDaemon(dialed error) bool {
+	return errors.Is(dialed, wire.ErrNoDaemon) || errors.Is(dialed, wire.ErrOlder)
+}
+
 // startDaemon starts a detached daemon and connects to it, or to the one that won the race to start.
-func (c Client) startDaemon(ctx context.Context) (*os.File, error) {
-	ctx, cancel := context.WithTimeout(ctx, processTimeout)
+func (c Client) startDaemon(ctx context.Context, dialed error) (conn *os.File, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*processTimeout) // One may have to end first.
 	defer cancel()
 	for ctx.Err() == nil {
+		if errors.Is(dialed, wire.ErrOlder) {
+			if err := c.retire(ctx); err != nil {
+				return nil, fmt.Errorf("%w, and cannot be replaced: %w", dialed, err)
+			}
+		}
 		if err := c.spawn(ctx); err != nil {
 			return nil, fmt.Errorf("cannot start the daemon: %w", err)
 		}
-		if conn, err := wire.Dial(home.Socket(c.Namespace)); !errors.Is(err, wire.ErrNoDaemon) {
-			return conn, err
+		if conn, dialed = wire.Dial(home.Socket(c.Namespace)); !needsDaemon(dialed) {
+			return conn, dialed
 		}
 		time.Sleep(10 * time.Millisecond) // The lock's holder is still starting, or leaving.
 	}
@@ -75,34 +81,4 @@ func (c Client) spawn(ctx context.Context) error {
 		return errors.New(string(problem[:n]))
 	}
 	return nil
-}
-
-// KillAll ends the daemon and the browsers that it started, even when they hang. They share one
-// process group, and the lock proves that the recorded id is still the daemon's.
-func (c Client) KillAll() error {
-	lock := flock.New(home.Lock(c.Namespace))
-	defer lock.Close()
-	free, err := lock.TryLock()
-	if free || errors.Is(err, os.ErrNotExist) {
-		return nil
-	}
-	recorded, err := os.ReadFile(lock.Path())
-	if err != nil {
-		return err
-	}
-	pid, err := strconv.Atoi(string(recorded))
-	if err != nil || pid <= 1 {
-		return errors.New("the daemon is still starting; try again")
-	}
-	if err := syscall.Kill(-pid, syscall.SIGKILL); err != nil && !errors.Is(err, syscall.ESRCH) {
-		return fmt.Errorf("cannot end the daemon (process %d): %w", pid, err)
-	}
-	// A viewer may start the next daemon at once, so a new id in the lock also means that the old one is gone.
-	for deadline := time.Now().Add(processTimeout); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		free, _ := lock.TryLock()
-		if now, _ := os.ReadFile(lock.Path()); free || string(now) != string(recorded) {
-			return nil
-		}
-	}
-	return fmt.Errorf("the daemon (process %d) did not end", pid)
 }

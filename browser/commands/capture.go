@@ -1,11 +1,11 @@
 package commands
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -14,6 +14,7 @@ import (
 	"reel/browser/home"
 	"reel/browser/page"
 	"reel/browser/selector"
+	"reel/browser/textfile"
 )
 
 type screenshotArgs struct {
@@ -113,9 +114,5 @@ func freshPath(dir, kind, extension string) string {
 
 // saveFile writes a command's product where its caller asked.
 func saveFile(c *call, path string, data []byte) error {
-	path = c.Path(path)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o644)
+	return textfile.WriteProduct(c.Path(path), bytes.NewReader(data))
 }

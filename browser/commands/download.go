@@ -3,12 +3,12 @@ package commands
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"syscall"
 
 	"reel/browser/command"
+	"reel/browser/textfile"
 )
 
 type downloadArgs struct {
@@ -57,12 +57,7 @@ func move(from, to string) error {
 		return err
 	}
 	defer source.Close()
-	target, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	if err = errors.Join(err, target.Close()); err != nil {
+	if err := textfile.WriteProduct(to, source); err != nil {
 		return err
 	}
 	return os.Remove(from)

@@ -31,6 +31,7 @@ func sessionCommands() []*command.Command {
 		command.Define(spec{Name: "session list", Summary: "List the open sessions", Needs: command.Daemon}, listSessions),
 		command.Define(spec{Name: "session info", Summary: "Describe the session", Needs: command.Daemon}, describeSession),
 		command.Define(spec{Name: "session id", Summary: "Print a session name that is always the same for this project", Needs: command.Nothing}, sessionID),
+		command.Define(spec{Name: "footprint", Summary: "Print what the daemon holds, as JSON", Needs: command.Daemon, Hidden: true}, footprint),
 		command.Define(spec{Name: "hold", Summary: "Keep browsers warm until the input ends, then close the scope's sessions", Needs: command.Daemon, Hidden: true}, hold),
 	}
 }
@@ -39,10 +40,7 @@ const noSessions = "No active sessions"
 
 func closeSession(_ context.Context, c *call, args closeArgs) (result, error) {
 	if !args.All {
-		var err error
-		if s := c.Sessions.Find(string(c.Settings.Session)); s != nil {
-			err = s.Close()
-		}
+		err := c.Sessions.Close([]string{string(c.Settings.Session)})
 		return result{Text: "✓ Browser closed", Data: fields{"closed": true}}, err
 	}
 	open, names := sessionsInScope(c)

@@ -9,7 +9,6 @@ import (
 	"log"
 	"net"
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"strconv"
 	"sync"
@@ -38,6 +37,8 @@ type daemon struct {
 	transcripts *transcripts
 	fences      sync.Map // of *session.Fence, by session
 
+	confirmations confirmations
+
 	mu      sync.Mutex
 	clients int
 	served  bool
@@ -57,7 +58,8 @@ func Serve(ctx context.Context, namespace string, table *command.Table, ready fu
 		return err
 	}
 	defer func() { _ = os.Truncate(lock.Path(), 0) }()
-	scratch := filepath.Join(home.Runtime(namespace), "scratch")
+	defer home.RemoveSocket(namespace)
+	scratch := home.Scratch(namespace)
 	_ = os.RemoveAll(scratch) // what a killed daemon left
 	if err := os.Mkdir(scratch, 0o700); err != nil && !errors.Is(err, os.ErrExist) {
 		return err
@@ -69,13 +71,12 @@ func Serve(ctx context.Context, namespace string, table *command.Table, ready fu
 	}
 	ready()
 
-	d := &daemon{namespace: namespace, table: table, sessions: session.NewManager(scratch)}
+	d := &daemon{namespace: namespace, table: table, sessions: session.NewManager(scratch, home.OpenSessions(namespace), home.Guards(namespace))}
 	d.transcripts = &transcripts{sessions: d.sessions}
 	go d.accept(ctx, listener)
 	d.waitUntilUnneeded(ctx)
 	_ = listener.Close()
-	_, err = d.sessions.CloseAll()
-	return err
+	return d.sessions.Abandon()
 }
 
 func listen(namespace string) (net.Listener, error) {
@@ -161,7 +162,7 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 			_ = wire.Write(conn, wire.Exit, []byte{1})
 		}
 	}()
-	if !d.countClient(1) || wire.Write(conn, wire.Hello, []byte(wire.Version)) != nil {
+	if !d.countClient(1) || wire.Write(conn, wire.Hello, wire.Greeting()) != nil {
 		return
 	}
 	reader := bufio.NewReader(conn)

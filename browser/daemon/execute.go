@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"reel/browser/command"
-	"reel/browser/home"
 	"reel/browser/page"
 	"reel/browser/session"
 )
@@ -23,6 +22,9 @@ func (d *daemon) execute(ctx context.Context, c *command.Call, line *command.Lin
 	}
 	if line.Command.Needs == command.Daemon {
 		return c.Run(ctx, line)
+	}
+	if err := d.refuseAfterLoss(c, line.Command.Spec); err != nil {
+		return command.Result{}, err
 	}
 	if c.Session, err = d.sessionFor(ctx, c, line.Command.Restarts); err != nil {
 		return command.Result{}, err
@@ -50,7 +52,7 @@ func (d *daemon) inSession(ctx context.Context, c *command.Call, line *command.L
 		defer witness.trailOf(c.Session).step(line.Command.Acts())
 	}
 	ended := d.recordCommand(ctx, c, line)
-	result, err := onCurrentTab(ctx, c, line)
+	result, err := withRefusals(ctx, c, line)
 	ended(err)
 	d.transcripts.keep(c)
 	if err != nil && ctx.Err() != nil {
@@ -114,9 +116,12 @@ func isQuiet(c *command.Call) bool { return c.Getenv("REEL_QUIET") != "" }
 
 func (d *daemon) sessionFor(ctx context.Context, c *command.Call, restarts bool) (*session.Session, error) {
 	name := string(c.Settings.Session)
-	options, err := d.optionsFor(c)
+	options, err := d.boundOptions(c)
 	if err != nil {
 		return nil, err
+	}
+	if loss := d.sessions.Loss(name); loss != "" {
+		c.Warn("%s, so %s; this is a new browser", loss, whatIsLost)
 	}
 	s, err := d.sessions.Open(ctx, name, options)
 	if err != nil {
@@ -125,11 +130,8 @@ func (d *daemon) sessionFor(ctx context.Context, c *command.Call, restarts bool)
 	switch flag := s.Options.Differs(options); {
 	case s.Options.Fence != options.Fence:
 		return nil, fmt.Errorf("the fence of session %s has just come or gone", name)
-	case s.IsLost() && !restarts:
-		return nil, errors.Join(fmt.Errorf("the browser of session %s has ended, and its tabs are lost; `open` starts another", name), s.Close())
 	case s.IsLost():
-		c.Warn("the browser of session %s had ended, so this is a new one", name)
-	case flag == "" || c.IsPerson() && name != home.Workbench: // The workbench's own settings do not apply to the sessions that it visits.
+	case flag == "" || isVisiting(c):
 		return s, nil
 	case !restarts:
 		return nil, fmt.Errorf("session %s is running with another %s; `open` or `close` applies the new one", name, flag)

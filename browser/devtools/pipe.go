@@ -2,6 +2,7 @@ package devtools
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"os"
 	"time"
@@ -28,13 +29,26 @@ func (p *Pipe) Send(message []byte) error {
 	return err
 }
 
-// Read returns the next message.
+// Read returns the next message, or the stand-in for one that is too large to hold.
 func (p *Pipe) Read() ([]byte, error) {
-	message, err := p.reader.ReadBytes(0)
-	if err != nil {
-		return nil, err
+	var pieces [][]byte
+	size, err := 0, bufio.ErrBufferFull
+	for errors.Is(err, bufio.ErrBufferFull) {
+		var piece []byte
+		piece, err = p.reader.ReadSlice(0)
+		if size += len(piece); size <= largestMessage {
+			pieces = append(pieces, bytes.Clone(piece))
+		}
 	}
-	return message[:len(message)-1], nil
+	switch {
+	case err != nil:
+		return nil, err
+	case size > largestMessage:
+		return standIn(pieces[0]), nil
+	case len(pieces) == 1:
+		return pieces[0][:size-1], nil
+	}
+	return bytes.Join(pieces, nil)[:size-1], nil
 }
 
 // Close makes the browser exit.

@@ -85,6 +85,9 @@ type Reply struct {
 func (t *Target) Start(request proto.Request) *Reply {
 	reply := &Reply{done: make(chan struct{})}
 	params, err := json.Marshal(request)
+	if len(params) > largestRequest {
+		err = errLargeRequest
+	}
 	if reply.err = errors.Join(err, t.Err()); reply.err != nil {
 		close(reply.done)
 		return reply
@@ -95,7 +98,9 @@ func (t *Target) Start(request proto.Request) *Reply {
 		reply.data, reply.err = t.conn.client.Call(t.life, string(t.session), request.ProtoReq(), json.RawMessage(params))
 		var refusal *cdp.Error
 		switch {
-		case errors.As(reply.err, &refusal):
+		case errors.As(reply.err, &refusal) && refusal.Code == tooLarge:
+			reply.err = errLargeAnswer
+		case refusal != nil:
 			reply.err = &Error{Method: request.ProtoReq(), Message: refusal.Message, Data: refusal.Data}
 		case reply.err != nil && t.Err() != nil:
 			reply.err = t.Err()
@@ -108,6 +113,11 @@ func (t *Target) Start(request proto.Request) *Reply {
 
 // Call sends a request and decodes its answer into result, which may be nil.
 func (t *Target) Call(ctx context.Context, request proto.Request, result any) error {
+	if t == t.conn.Browser {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, browserPatience, errFrozen)
+		defer cancel()
+	}
 	return t.Start(request).Wait(ctx, result)
 }
 

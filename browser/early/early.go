@@ -16,6 +16,7 @@ import (
 func init() {
 	// rod reads the command line as it initialises, and panics on an argument such as --rod=x.
 	_ = os.Setenv("DISABLE_ROD_FLAG", "1")
+	wire.NoteBuild()
 
 	dir, err := os.Getwd()
 	if len(os.Args) < 2 || err != nil {

@@ -31,7 +31,12 @@ func Path(name string) string { return Dir() + "/" + name }
 func Make(name string) (string, error) { return Path(name), os.MkdirAll(Path(name), 0o700) }
 
 // State is the file that holds the workbench session's saved login.
-func State() string { return Path("state.json") }
+func State(namespace string) string {
+	if namespace == "" {
+		return Path("state.json")
+	}
+	return Path("state-" + namespace + ".json")
+}
 
 // Runtime is the folder of one daemon: its lock, log and throw-away profiles.
 func Runtime(namespace string) string {
@@ -48,15 +53,37 @@ func SocketDir(namespace string) string {
 	if len(dir) <= longestFolder {
 		return dir
 	}
-	hash := uint64(14695981039346656037) // FNV-1a; hash/fnv is too heavy for package early.
-	for i := range len(dir) {
-		hash = (hash ^ uint64(dir[i])) * 1099511628211
+	return "/tmp/reel-" + strconv.Itoa(os.Getuid()) + "-" + strconv.FormatUint(Digest(dir), 36)
+}
+
+// Digest is FNV-1a; hash/fnv is too heavy for package early.
+func Digest(text string) uint64 {
+	hash := uint64(14695981039346656037)
+	for i := range len(text) {
+		hash = (hash ^ uint64(text[i])) * 1099511628211
 	}
-	return "/tmp/reel-" + strconv.Itoa(os.Getuid()) + "-" + strconv.FormatUint(hash, 36)
+	return hash
 }
 
 // Socket is the address of a daemon.
 func Socket(namespace string) string { return SocketDir(namespace) + "/socket" }
+
+// RemoveSocket is for the holder of the Lock. It also removes a folder that was made for the socket alone.
+func RemoveSocket(namespace string) {
+	_ = os.Remove(Socket(namespace))
+	if dir := SocketDir(namespace); dir != Runtime(namespace) {
+		_ = os.Remove(dir)
+	}
+}
+
+// Scratch is the folder of a daemon's throw-away profiles.
+func Scratch(namespace string) string { return Runtime(namespace) + "/scratch" }
+
+// OpenSessions is the folder in which a daemon lists its sessions, so that the next knows which were lost.
+func OpenSessions(namespace string) string { return Runtime(namespace) + "/open" }
+
+// Guards is the folder with the guards of a daemon's sessions.
+func Guards(namespace string) string { return Runtime(namespace) + "/guards" }
 
 // Lock is the file that a running daemon holds locked, with its process id inside.
 func Lock(namespace string) string { return Runtime(namespace) + "/lock" }

@@ -174,14 +174,10 @@ func (p *Page) Traverse(ctx context.Context, delta int) error {
 
 // navigate runs begin, which says whether a commit will follow, and waits for the page.
 func (p *Page) navigate(ctx context.Context, url string, begin func(context.Context) (bool, error)) error {
+	p.prepareToLeave(ctx)
 	limit := Timeout(ctx, LongTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, errSlow)
 	defer cancel()
-	if p.Dialog() != nil { // Leaving the page answers it, as it would for a person.
-		_ = p.AnswerDialog(ctx, false, "")
-	}
-	p.FinishSending(ctx)
-	p.freeIfStuck(ctx)
 	var before int
 	p.update(func() { before, p.crashed = p.commits, false })
 
@@ -204,6 +200,17 @@ func (p *Page) navigate(ctx context.Context, url string, begin func(context.Cont
 	}
 	p.target.Start(proto.PageStopLoading{})
 	return fmt.Errorf("Navigation failed: %s did not load within %s", url, limit) //nolint:staticcheck // Scripts match agent-browser's first words.
+}
+
+// prepareToLeave comes before the time limit, since a short one must still get past a page that is stuck.
+func (p *Page) prepareToLeave(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, LongTimeout)
+	defer cancel()
+	if p.Dialog() != nil { // Leaving the page answers it, as it would for a person.
+		_ = p.AnswerDialog(ctx, false, "")
+	}
+	p.FinishSending(ctx)
+	p.freeIfStuck(ctx)
 }
 
 // freeIfStuck ends a script that never yields, since the next document may need its process. It also lets a

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -28,6 +29,9 @@ func (p *Page) Screenshot(ctx context.Context, options ScreenshotOptions) (image
 		if request.Clip, request.CaptureBeyondViewport, err = p.clipFor(ctx, options.Element); err != nil {
 			return nil, err
 		}
+		if err := p.checkSize(ctx, request.Clip, options.Format); err != nil {
+			return nil, err
+		}
 	}
 	var answer proto.PageCaptureScreenshotResult
 	err = p.retry(ctx, ActionTimeout, func(ctx context.Context) error {
@@ -38,6 +42,23 @@ func (p *Page) Screenshot(ctx context.Context, options ScreenshotOptions) (image
 		return err
 	})
 	return answer.Data, err
+}
+
+// checkSize refuses a picture that its format cannot hold, or that would bring down the browser with all its sessions.
+func (p *Page) checkSize(ctx context.Context, clip *proto.PageViewport, format string) error {
+	const mostPixels = 200e6
+	var view struct{ Density float64 }
+	if err := p.onTop(ctx, &view, "view"); err != nil {
+		return err
+	}
+	width, height := clip.Width*view.Density, clip.Height*view.Density
+	if width*height > mostPixels {
+		return fmt.Errorf("the picture would be %.0f x %.0f pixels, over the limit of 200 million; take an element or the viewport", width, height)
+	}
+	if longest := map[string]float64{"jpeg": 65500, "webp": 16383}[format]; longest > 0 && max(width, height) > longest {
+		return fmt.Errorf("the picture would be %.0f x %.0f pixels, and %s holds at most %.0f a side; save it as PNG", width, height, format, longest)
+	}
+	return nil
 }
 
 // clipFor is the part of the page that an element, or else all content, takes up.

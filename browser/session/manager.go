@@ -21,13 +21,17 @@ type Manager struct {
 	Secrets secret.Set
 
 	pool     pool
+	marks    marks
+	guards   marks // see keptGuards
 	mu       sync.Mutex
 	sessions map[string]*Session
 }
 
-// NewManager keeps temporary files under scratch.
-func NewManager(scratch string) *Manager {
-	return &Manager{pool: pool{scratch: scratch, shared: map[string]*browser{}}, sessions: map[string]*Session{}}
+// NewManager keeps temporary files under scratch, a mark for each open session under open, and their guards under guards.
+func NewManager(scratch, open, guards string) *Manager {
+	marks(open).prune()
+	marks(guards).prune()
+	return &Manager{marks: marks(open), guards: marks(guards), pool: pool{scratch: scratch, shared: map[string]*browser{}}, sessions: map[string]*Session{}}
 }
 
 // Find returns the session with a name, in whatever state, or nil.
@@ -101,6 +105,8 @@ func (m *Manager) start(s *Session) {
 		s.end(s.startErr)
 		s.leaveBrowser()
 		s.shutdown.Do(func() { m.remove(s) })
+	} else {
+		m.marks.add(s.Name)
 	}
 	if close(s.started); s.startErr == nil && s.Options.saves() {
 		go s.keepCookiesSaved()
@@ -116,19 +122,27 @@ func (m *Manager) remove(s *Session) {
 	m.Changed.Notify()
 }
 
-// CloseAll closes every session and returns their names.
-func (m *Manager) CloseAll() ([]string, error) {
-	names := m.Names()
-	return names, m.Close(names)
+// Close closes the sessions with these names, which lifts their guards.
+func (m *Manager) Close(names []string) error {
+	defer func() {
+		for _, name := range names {
+			if m.Find(name) == nil {
+				m.guards.remove(name)
+			}
+		}
+	}()
+	return m.end(names)
 }
 
-// Close closes the sessions with these names.
-func (m *Manager) Close(names []string) error {
+// end leaves their guards for the next sessions of those names.
+func (m *Manager) end(names []string) error {
 	problems := make([]error, len(names))
 	var closing sync.WaitGroup
 	for i, name := range names {
 		if s := m.Find(name); s != nil {
 			closing.Go(func() { problems[i] = s.Close() })
+		} else {
+			m.marks.remove(name)
 		}
 	}
 	closing.Wait()

@@ -13,6 +13,7 @@ import (
 	"reel/browser/devtools"
 	"reel/browser/page"
 	"reel/browser/signal"
+	"reel/browser/vault"
 )
 
 // ErrClosed ends the commands of a session that closes under them.
@@ -104,11 +105,14 @@ func (s *Session) start(ctx context.Context) (err error) {
 		return err
 	}
 	if s.Options.State != "" {
-		if err := s.LoadFile(ctx, s.Options.State); err != nil {
+		if err := s.LoadFile(ctx, s.Options.State, vault.KeyIn(s.Options.Env)); err != nil {
 			return err
 		}
 	}
-	return s.restore(ctx, hadProfile)
+	if err := s.restore(ctx, hadProfile); err != nil {
+		return err
+	}
+	return s.manager.keepGuards(s)
 }
 
 // Browser is the target of the session's whole browser, and the context within it that is the session's.
@@ -150,7 +154,7 @@ func (s *Session) countUser(delta int) {
 		s.idle.Stop()
 	}
 	if s.users += delta; s.users == 0 && s.Options.IdleTimeout > 0 && s.life.Err() == nil {
-		s.idle = time.AfterFunc(s.Options.IdleTimeout, func() { _ = s.Close() })
+		s.idle = time.AfterFunc(s.Options.IdleTimeout, func() { _ = s.manager.Close([]string{s.Name}) })
 	}
 }
 
@@ -182,6 +186,7 @@ func (s *Session) Close() (err error) {
 			}
 		}
 		s.leaveBrowser()
+		s.manager.marks.remove(s.Name)
 		s.manager.remove(s)
 	})
 	return err

@@ -27,7 +27,12 @@ var ErrNotMine = errors.New("the daemon does not run this command")
 // ErrLost means that the connection ended before the command did.
 var ErrLost = errors.New("the daemon ended during the command, and its sessions with it; the next command starts a new one")
 
-var errMalformed = errors.New("malformed request")
+const maxInput = 32 << 20
+
+var (
+	errMalformed  = errors.New("malformed request")
+	errLargeInput = errors.New("the command's input is larger than the limit of 32 MiB")
+)
 
 func (r Request) encode() []byte {
 	var payload []byte
@@ -85,9 +90,13 @@ func Relay(conn io.ReadWriter, request Request, streams Streams) (int, error) {
 		case Stderr:
 			_, err = streams.Err.Write(payload)
 		case WantStdin:
-			if payload, err = io.ReadAll(io.LimitReader(streams.In, MaxFrame+1)); err == nil {
+			if payload, err = io.ReadAll(io.LimitReader(streams.In, maxInput+1)); len(payload) > maxInput {
+				err = errLargeInput
+			} else if err == nil {
 				err = Write(conn, Stdin, payload)
 			}
+		case Ask:
+			err = Write(conn, Stdin, ask(payload, streams))
 		case Drawn:
 			if streams.Picture != nil {
 				streams.Picture(string(payload))
@@ -108,7 +117,7 @@ const TerminalVariable = "REEL_TERMINAL"
 
 // Terminal is the entry for TerminalVariable that describes this process.
 func Terminal() string {
-	if info, err := os.Stdout.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
+	if isTerminal(os.Stdout) {
 		return TerminalVariable + "=1"
 	}
 	return TerminalVariable + "="

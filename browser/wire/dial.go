@@ -11,6 +11,7 @@ var (
 	ErrNoDaemon = errors.New("no daemon is running")
 	ErrSilent   = errors.New("the daemon does not answer")
 	ErrVersion  = errors.New("the daemon belongs to another version of Reel")
+	ErrOlder    = errors.New("the daemon belongs to an older build of Reel")
 	ErrOwner    = errors.New("the daemon's socket belongs to another user")
 )
 
@@ -50,14 +51,17 @@ func greet(conn *os.File, fd int, socket string) error {
 	if err := syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_RCVTIMEO, &syscall.Timeval{Sec: helloSeconds}); err != nil {
 		return err
 	}
-	kind, version, err := Read(conn)
+	kind, greeting, err := Read(conn)
 	switch {
 	case errors.Is(err, syscall.EAGAIN):
 		return ErrSilent
 	case err != nil:
 		return ErrNoDaemon // It was on its way out.
-	case kind != Hello || string(version) != Version:
+	case kind != Hello:
 		return ErrVersion
+	}
+	if err := judge(greeting); err != nil {
+		return err
 	}
 	return syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_RCVTIMEO, &syscall.Timeval{})
 }

@@ -16,12 +16,13 @@ type Kind byte
 
 // The kinds of frame. The daemon speaks first, so a client knows that it is awake before asking anything of it.
 const (
-	Hello     Kind = 'H' // daemon: its Version
+	Hello     Kind = 'H' // daemon: its Greeting
 	Call      Kind = 'C' // client: a Request
 	Stdout    Kind = 'O' // daemon: output of the call
 	Stderr    Kind = 'E' // daemon: error output of the call
 	WantStdin Kind = 'W' // daemon: the command reads its standard input
 	Stdin     Kind = 'I' // client: all of that input
+	Ask       Kind = 'A' // daemon: a question for whoever is at the terminal; Stdin answers it
 	Drawn     Kind = 'D' // daemon: the path of a picture that the call wrote
 	Exit      Kind = 'X' // daemon: the exit status, one byte
 	NotMine   Kind = 'N' // daemon: the command runs in the client, or in another namespace

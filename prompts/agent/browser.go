@@ -13,6 +13,8 @@ import (
 	"reel/browser/client"
 	"reel/browser/command"
 	"reel/browser/live"
+	"reel/browser/temp"
+	"reel/browser/vault"
 	"reel/browser/wire"
 )
 
@@ -36,7 +38,7 @@ func (r *run) openBrowser(ctx context.Context) (*browser, error) {
 		return nil, err
 	}
 	b := newBrowser(r.options.Namespace, state.Session, append(slices.Clone(r.options.Env),
-		r.keeper.Env(), live.FencedVariable+"=1", "REEL_SOURCE=agent", "AGENT_BROWSER_IDLE_TIMEOUT_MS=0",
+		r.keeper.Env(), live.FencedVariable+"=1", "REEL_SOURCE="+live.Agent, live.ConfirmedVariable+"=", "AGENT_BROWSER_IDLE_TIMEOUT_MS=0",
 		"AGENT_BROWSER_SCREENSHOT_DIR="+folder, "AGENT_BROWSER_DOWNLOAD_PATH="+filepath.Join(folder, "downloads")))
 	b.daemon.Dir = folder
 	var err error
@@ -60,6 +62,12 @@ func (r *run) openBrowser(ctx context.Context) (*browser, error) {
 func (b *browser) run(ctx context.Context, words ...string) (string, error) {
 	result, err := b.daemon.Run(ctx, words...)
 	return strings.TrimSpace(result.Stdout + result.Stderr), cmp.Or(err, failureOf(result))
+}
+
+// confirmed is the same session, for a command that the user has just allowed.
+func (b browser) confirmed() *browser {
+	b.daemon.Env = append(slices.Clone(b.daemon.Env), live.ConfirmedVariable+"=1")
+	return &b
 }
 
 // look gives a command that is not.
@@ -104,7 +112,7 @@ func (b *browser) close(ctx context.Context) {
 func (b *browser) saveLogin(ctx context.Context) (login []byte, err error) {
 	err = withPrivateFile(func(path string) error {
 		if _, err = b.look(ctx, "state", "save", path); err == nil {
-			login, err = os.ReadFile(path)
+			login, err = os.ReadFile(vault.KeyIn(append(os.Environ(), b.daemon.Env...)).Written(path))
 		}
 		return err
 	})
@@ -112,12 +120,12 @@ func (b *browser) saveLogin(ctx context.Context) (login []byte, err error) {
 }
 
 func withPrivateFile(use func(path string) error) error {
-	dir, err := os.MkdirTemp("", "reel-login")
+	dir, err := temp.New(os.TempDir())
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	return use(filepath.Join(dir, "state.json"))
+	defer func() { _ = dir.Remove() }()
+	return use(filepath.Join(dir.Path, "state.json"))
 }
 
 // BorrowLogin copies the login of a session, which env may give a profile. The session is left open or closed, as it was.

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"reel/browser/temp"
 	"reel/scripts/quote"
 	"reel/scripts/shell"
 )
@@ -62,12 +63,12 @@ func (r *run) bash(ctx context.Context, line Line) (string, error) {
 		return "", err
 	}
 	defer shells.Close()
-	dir, err := os.MkdirTemp("", "reel-agent")
+	dir, err := temp.New(os.TempDir())
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(dir)
-	script := shell.Script{Path: filepath.Join(dir, "shell.sh")}
+	defer func() { _ = dir.Remove() }()
+	script := shell.Script{Path: filepath.Join(dir.Path, "shell.sh")}
 	if err := os.WriteFile(script.Path, []byte(shellLine(line, quote.Word)+"\n"), 0o600); err != nil {
 		return "", err
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"text/tabwriter"
 
 	"reel/browser/command"
+	"reel/browser/textfile"
 	"reel/scripts/runs"
 )
 
@@ -189,12 +189,7 @@ func (e evidence) write(path string, render func(io.Writer, runs.Store, string) 
 	return save(path, file.Bytes())
 }
 
-func save(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o644)
-}
+func save(path string, data []byte) error { return textfile.WriteProduct(path, bytes.NewReader(data)) }
 
 // mark changes only what is given, so that a note and a verdict can come one after the other.
 func mark(_ context.Context, c *command.Call, args markArgs) (command.Result, error) {

@@ -52,7 +52,7 @@ func startLastingShell(space *workspace, dir string, size pty.Winsize, screen *s
 				shell.debugger.Load().see(output)
 			}
 		},
-	}.start()
+	}.start(space.watchdog)
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ type process struct {
 	exited  chan struct{}
 	drained chan struct{}
 	closing sync.Once
+	forget  func() // takes it off the watchdog's list
 }
 
 // launch describes a process. bash finds the opening of its reports in $__reel__report.
@@ -30,7 +31,7 @@ type launch struct {
 	report    func(message string)
 }
 
-func (l launch) start() (*process, error) {
+func (l launch) start(dog *watchdog) (*process, error) {
 	opening := newReportOpening()
 	cmd := exec.Command("bash", l.args...)
 	cmd.Dir, cmd.Env = l.dir, append(slices.Clone(l.env), "__reel__report="+opening)
@@ -47,6 +48,7 @@ func (l launch) start() (*process, error) {
 	if p.pty, err = withDeadlines(blocking); err != nil {
 		return nil, errors.Join(err, cmd.Process.Kill())
 	}
+	p.forget = dog.watch(p.pid)
 	go p.read(&reports{opening: []byte(opening), show: l.show, report: l.report})
 	return p, nil
 }
@@ -108,6 +110,7 @@ func (p *process) close() {
 		}
 		<-p.exited
 		crowd(p.children).end() // It may have been starting one.
+		p.forget()
 		// A process that left the session may hold the terminal open for ever.
 		select {
 		case <-p.drained:

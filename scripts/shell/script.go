@@ -142,7 +142,7 @@ func (t *Terminal) startScript(dir string, args, env []string, debugger *Debugge
 				status <- exit
 			}
 		},
-	}.start()
+	}.start(t.workspace.watchdog)
 	t.script = bash
 	return bash, status, err
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"time"
 
@@ -65,7 +64,7 @@ func Open(options Options) (*Terminal, error) {
 		screen: &screen{out: options.Output}, size: pty.Winsize{Cols: 100, Rows: 24},
 	}
 	if _, err := t.shell(); err != nil {
-		_ = os.RemoveAll(space.dir)
+		_ = space.close()
 		return nil, err
 	}
 	return t, nil
@@ -128,7 +127,7 @@ func (t *Terminal) Close() error {
 	}
 	t.runs.Wait()
 	shell.close()
-	return os.RemoveAll(t.workspace.dir)
+	return t.workspace.close()
 }
 
 // shell returns the lasting shell, starting one if the last has ended.

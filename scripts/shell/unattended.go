@@ -3,7 +3,6 @@ package shell
 import (
 	"context"
 	"io"
-	"os"
 
 	"github.com/creack/pty"
 )
@@ -24,4 +23,4 @@ func (u *Unattended) RunScript(ctx context.Context, script Script) (Result, erro
 }
 
 // Close cleans up once the scripts have ended.
-func (u *Unattended) Close() error { return os.RemoveAll(u.workspace.dir) }
+func (u *Unattended) Close() error { return u.workspace.close() }

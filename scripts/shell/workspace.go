@@ -14,6 +14,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"reel/browser/home"
+	"reel/browser/temp"
 )
 
 // workspace is what the shells of one terminal share: a private folder, the environment and the time limit.
@@ -21,6 +22,9 @@ type workspace struct {
 	dir   string
 	env   []string
 	limit time.Duration
+
+	temp     *temp.Dir
+	watchdog *watchdog
 }
 
 func newWorkspace(binary string, extraEnv []string) (*workspace, error) {
@@ -34,15 +38,19 @@ func newWorkspace(binary string, extraEnv []string) (*workspace, error) {
 			return nil, err
 		}
 	}
-	dir, err := os.MkdirTemp("", "reel-terminal-")
+	dir, err := temp.New(os.TempDir())
 	if err != nil {
 		return nil, err
 	}
-	bin := filepath.Join(dir, "bin")
+	bin := filepath.Join(dir.Path, "bin")
 	err = errors.Join(os.Mkdir(bin, 0o700),
 		os.Symlink(binary, filepath.Join(bin, "reel")), os.Symlink(binary, filepath.Join(bin, "agent-browser")))
+	var dog *watchdog
+	if err == nil {
+		dog, err = startWatchdog(binary)
+	}
 	if err != nil {
-		_ = os.RemoveAll(dir)
+		_ = dir.Remove()
 		return nil, err
 	}
 	// A relative REEL_HOME would mean another place in every script's folder.
@@ -51,7 +59,12 @@ func newWorkspace(binary string, extraEnv []string) (*workspace, error) {
 		"LANG=" + cmp.Or(lookup(env, "LANG"), utf8Locale),
 		"TERM=xterm-256color", "BASH_SILENCE_DEPRECATION_WARNING=1",
 	})
-	return &workspace{dir: dir, env: env, limit: limit}, nil
+	return &workspace{dir: dir.Path, env: env, limit: limit, temp: dir, watchdog: dog}, nil
+}
+
+func (w *workspace) close() error {
+	w.watchdog.stop()
+	return w.temp.Remove()
 }
 
 func (w *workspace) path(name string) string { return filepath.Join(w.dir, name) }

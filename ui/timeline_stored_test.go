@@ -46,9 +46,9 @@ func (s *screen) chosenStep() string {
 	return strings.Join(strings.Fields(s.text("#step-list [aria-selected=true] :is(.number, .command)")()), " ")
 }
 
-func (s *screen) openRun(id int) {
+func (s *screen) openNewestRun() {
 	s.Helper()
-	s.click(s.page.MustElement(fmt.Sprint("#run-list-", id)))
+	s.click(s.page.MustElement("#run-list-0"))
 	s.find("listbox", "Steps")
 }
 
@@ -64,7 +64,7 @@ func TestTimelineOfLongRuns(t *testing.T) {
 	server.storeRun("1", "long.sh", nil, older...)
 	server.storeRun("2", "long.sh", nil, newer...)
 	s := show(server.start())
-	s.openRun(0)
+	s.openNewestRun()
 	s.shows(s.text("#timeline-head"), `(?s)Killed .* 4,999 steps`)
 	s.equals(s.chosenStep, "4999 get text '<b>5000'")
 	s.find("slider", "Playhead").MustFocus()
@@ -134,7 +134,7 @@ func TestAProposalChangesOneWordOfTheEditor(t *testing.T) {
 	s.equals(s.source, script)
 
 	for range 2 {
-		s.openRun(0)
+		s.openNewestRun()
 		s.press("Apply change")
 		s.equals(s.source, mended)
 	}

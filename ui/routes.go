@@ -120,7 +120,7 @@ func (w *workbench) command(c *fiber.Ctx, body commandRequest) error {
 }
 
 func (w *workbench) saveSession(c *fiber.Ctx) error {
-	output, err := w.engine.run(c.UserContext(), "state", "save", home.State())
+	output, err := w.engine.run(c.UserContext(), "state", "save", home.State(w.engine.namespace))
 	return reply(c, output, err)
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"reel/browser/guard"
 	"reel/browser/home"
 	"reel/browser/live"
 	"reel/browser/page"
@@ -33,6 +34,12 @@ type Call struct {
 	Nested func(ctx context.Context, words []string) Outcome
 	// Open returns the call's session, starting it with the call's settings if need be.
 	Open func(ctx context.Context) (*session.Session, error)
+
+	// Decide answers a command that waits for a confirmation.
+	Decide func(ctx context.Context, id string, allow bool) (Result, error)
+
+	Guards    guard.Rules // the call's own and its session's
+	Confirmed bool
 
 	// Meanings is for the last event: the lasting selector of each ref that the command used.
 	Meanings map[string]string

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"reel/browser/guard"
 )
 
 // Needs says what must be in place before a command's handler runs.
@@ -26,11 +28,13 @@ type Spec struct {
 	Aliases  []string
 	Summary  string
 	Details  string
-	Category string // what an action policy calls it
+	Category string   // what an action policy calls it; see also Categorizer
+	Also     []string // more categories that a policy must allow
 	Needs    Needs
 
-	Restarts      bool // whether it may replace a session that has other settings, or has lost its browser
+	Restarts      bool // whether it may replace a session that has other settings
 	PrivateOutput bool // whether its output holds credentials, and so stays out of events
+	PageText      bool // whether its output is a page's own text, to be bounded and limited
 	ForModels     bool // whether the short reference for script writing lists it
 	AnySettings   bool // whether it runs although a settings file or variable is wrong; only with Nothing
 	Hidden        bool
@@ -71,6 +75,12 @@ type Result struct {
 	Failed bool
 	// Status is another exit status, for a command that runs in the caller's own process.
 	Status int
+	// Origin is the address that Text came from, where Spec.PageText and the current tab do not tell.
+	Origin string
+	// Boundary, if set, is printed around Text.
+	Boundary *guard.Boundary
+	// Secrets are those in the result that its session may not know, and that no model is to see.
+	Secrets []string
 }
 
 // Done is the result of an action that has nothing to add.

@@ -93,7 +93,7 @@ func setValue(value reflect.Value, text string) error {
 	case reflect.Slice:
 		value.Set(reflect.Append(value, reflect.ValueOf(text)))
 	case reflect.Bool:
-		value.SetBool(!slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(text)))
+		value.SetBool(isOn(text))
 	case reflect.Int:
 		n, err := strconv.ParseUint(text, 10, 31)
 		if err != nil {
@@ -112,6 +112,10 @@ func setValue(value reflect.Value, text string) error {
 		return errors.New("has a type that no argument can have")
 	}
 	return nil
+}
+
+func isOn(text string) bool {
+	return !slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(text))
 }
 
 func withDefaults(t reflect.Type) reflect.Value {

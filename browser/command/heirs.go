@@ -24,7 +24,7 @@ func (c *Call) PassOn(env []string) ([]string, Settings, error) {
 	if err == nil && heir.Settings.Grid != "" { // Once it is a variable, --executable-path would go unnoticed.
 		_, err = heir.SessionOptions()
 	}
-	return slices.Concat(env, c.asVariables(variables), c.asVariables(flags)), heir.Settings, err
+	return slices.Concat(env, c.asVariables(variables), c.asVariables(flags), heir.GuardVariables()), heir.Settings, err
 }
 
 func (c *Call) asVariables(layer []assignment) (env []string) {

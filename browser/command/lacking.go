@@ -21,8 +21,7 @@ var lackingSettings = []struct{ names, harmless, reason string }{
 	{"contact-sheet contact-sheet-threshold", "", "`record` makes only the video"},
 	{"restore-check-url restore-check-text restore-check-fn", "", "check the login with `wait` after `open`"},
 	{"input-mode", "instant", "add --human to a click, drag or mouse move"},
-	{"allowed-domains action-policy confirm-actions confirm-interactive content-boundaries max-output encryption-key", "",
-		"it does not enforce this guard, and will not run as if it did"},
+	{"policy", "", "name the file with --action-policy or AGENT_BROWSER_ACTION_POLICY"},
 }
 
 // lackingSetting recognises a name however flags, variables and config files spell it.

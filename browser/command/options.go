@@ -25,6 +25,7 @@ func (c *Call) SessionOptions() (session.Options, error) {
 		Executable: s.Executable, Extensions: c.paths(s.Extensions), InitScripts: c.paths(s.InitScripts),
 		DownloadDir: c.Path(s.DownloadDir), State: c.Path(s.State), NeverSave: s.RestoreSave == "never",
 		Endpoint: s.Endpoint, EndpointHeaders: s.EndpointHeaders, Env: c.Env,
+		Guards: c.Guards, Domains: c.Guards.Domains,
 	}
 	if strings.Contains(s.Executable, "/") {
 		options.Executable = c.Path(s.Executable)
@@ -80,7 +81,10 @@ func (c *Call) chooseProxy(options *session.Options) error {
 	password, _ := proxy.User.Password()
 	options.Proxy = session.Proxy{
 		Server: strings.TrimSuffix(proxy.Scheme, "h") + "://" + proxy.Host, Bypass: cmp.Or(c.Settings.ProxyBypass, usual("NO_PROXY")),
-		Login: session.Login{User: proxy.User.Username(), Password: password},
+		Login: session.Login{User: proxy.User.Username(), Password: password}, Chosen: c.Settings.Proxy != "",
+	}
+	if !options.Proxy.Chosen { // A network's proxy cannot reach this machine's own servers.
+		options.Proxy.Bypass += ";localhost;*.localhost;127.0.0.0/8;[::1]"
 	}
 	return nil
 }
@@ -90,7 +94,10 @@ func (c *Call) SavedLogins() string { return home.Path(c.inNamespace("sessions")
 
 // inNamespace keeps the files of namespaces apart, so that they share no login.
 func (c *Call) inNamespace(name string) string {
-	return strings.TrimSuffix(name+"-"+string(c.Settings.Namespace), "-")
+	if c.Settings.Namespace == "" {
+		return name
+	}
+	return name + "-" + string(c.Settings.Namespace)
 }
 
 // SavedLogin is the name of the file for a name given to --restore.
@@ -102,7 +109,7 @@ func (c *Call) chooseLogin(options *session.Options) error {
 		return fmt.Errorf("--profile takes a folder, such as ./%s; Reel does not copy Chrome's named profiles, but --auto-connect reaches them", s.Profile)
 	}
 	if s.Session == home.Workbench && s.Profile == "" && !options.IsAttached() {
-		options.Profile, options.Restore = home.Path(c.inNamespace("profile")), home.Path(c.inNamespace("state")+".json")
+		options.Profile, options.Restore = home.Path(c.inNamespace("profile")), home.State(string(s.Namespace))
 	}
 	name := s.SessionName
 	switch {
@@ -114,10 +121,12 @@ func (c *Call) chooseLogin(options *session.Options) error {
 			return fmt.Errorf("--restore %w", err)
 		}
 	}
-	if name == "" {
-		return nil
+	if name != "" {
+		options.Restore = filepath.Join(c.SavedLogins(), SavedLogin(name))
 	}
-	options.Restore = filepath.Join(c.SavedLogins(), SavedLogin(name))
+	if options.Restore != "" {
+		options.RestoreKey = c.Key()
+	}
 	return nil
 }
 

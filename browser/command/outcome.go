@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"reel/browser/guard"
 	"reel/browser/wire"
 )
 
@@ -37,7 +38,7 @@ func (c *Call) Print(o Outcome) {
 		return
 	}
 	if o.Err == nil && !o.Silent {
-		text := o.Text
+		text := o.Boundary.Wrap(o.Text)
 		if c.Getenv(wire.TerminalVariable) != "" {
 			text = Printable(text)
 		}
@@ -68,7 +69,9 @@ func (o Outcome) envelope() any {
 		Error   *string `json:"error"`
 		Type    string  `json:"type,omitempty"`
 		Warning string  `json:"warning,omitempty"`
-	}{Success: o.Exit() == 0, Data: o.Data, Warning: strings.Join(o.Warnings, "\n")}
+
+		Boundary *guard.Boundary `json:"_boundary,omitempty"`
+	}{Boundary: o.Boundary, Success: o.Exit() == 0, Data: o.Data, Warning: strings.Join(o.Warnings, "\n")}
 	if o.Err != nil {
 		envelope.Data, envelope.Error = nil, new(o.Err.Error())
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode"
 
+	"reel/browser/guard"
 	"reel/browser/textfile"
 )
 
@@ -45,6 +46,13 @@ type Settings struct {
 	ProxyBypass       string  `flag:"--proxy-bypass" env:"PROXY_BYPASS" key:"proxyBypass" value:"hosts" help:"Hosts that are reached directly"`
 	IgnoreHTTPSErrors bool    `flag:"--ignore-https-errors" env:"IGNORE_HTTPS_ERRORS" key:"ignoreHttpsErrors" help:"Accept any certificate"`
 	Headers           Headers `flag:"--headers" env:"HEADERS" key:"headers" secret:"yes" value:"json" help:"With open: headers for every request to that address's origin"`
+
+	AllowedDomains     guard.Domains `flag:"--allowed-domains" env:"ALLOWED_DOMAINS" key:"allowedDomains" project:"yes" value:"list" help:"Reach only these hosts, such as example.com,*.example.com"`
+	ActionPolicy       Pile          `flag:"--action-policy" env:"ACTION_POLICY" key:"actionPolicy" project:"yes" value:"file" help:"A JSON file that allows, denies or confirms kinds of action"`
+	ConfirmActions     Pile          `flag:"--confirm-actions" env:"CONFIRM_ACTIONS" key:"confirmActions" project:"yes" value:"list" help:"Ask before these kinds of action, such as eval,download"`
+	ConfirmInteractive bool          `flag:"--confirm-interactive" env:"CONFIRM_INTERACTIVE" key:"confirmInteractive" help:"Ask at the terminal, and with no terminal deny"`
+	ContentBoundaries  Latch         `flag:"--content-boundaries" env:"CONTENT_BOUNDARIES" key:"contentBoundaries" project:"yes" help:"Put markers that no page can forge around a page's text"`
+	MaxOutput          guard.Limit   `flag:"--max-output" env:"MAX_OUTPUT" key:"maxOutput" project:"yes" value:"chars" help:"Print at most this much of a page's text"`
 
 	State       string  `flag:"--state" env:"STATE" key:"state" value:"file" help:"Start the session with the login in this state file"`
 	Restore     *string `flag:"--restore" env:"RESTORE" key:"restore" bare:"" value:"name" help:"Keep the login under this name, or the session's, from one session to the next"`
@@ -122,7 +130,7 @@ func (f field) variable() string {
 	return envPrefix + name
 }
 
-// Resolve gives the call its settings. Config files yield to variables, and variables to flags.
+// Resolve gives the call its settings. Config files yield to variables, and variables to flags; only guards add up.
 func (c *Call) Resolve(line *Line) error {
 	settings := withDefaults(settingsType)
 	var problems []error

@@ -36,6 +36,9 @@ func batch(ctx context.Context, c *call, args batchArgs) (result, error) {
 		if outcome.Err != nil {
 			entry["result"], entry["error"] = nil, outcome.Err.Error()
 		}
+		if outcome.Boundary != nil {
+			entry["_boundary"] = outcome.Boundary
+		}
 		if args.OmitCommand {
 			delete(entry, "command")
 			entry["index"] = i

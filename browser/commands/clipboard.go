@@ -11,8 +11,10 @@ func clipboardCommands() []*command.Command {
 	about := func(name, summary string) spec {
 		return spec{Name: "clipboard " + name, Summary: summary, Category: "interact"}
 	}
-	shortcut := func(name, summary, keys, resultKey string) *command.Command {
-		return command.Define(about(name, summary), func(ctx context.Context, c *call, _ none) (result, error) {
+	shortcut := func(name, summary, keys, resultKey string, also ...string) *command.Command {
+		declared := about(name, summary)
+		declared.Also = also
+		return command.Define(declared, func(ctx context.Context, c *call, _ none) (result, error) {
 			var chord page.Chord
 			if err := chord.UnmarshalText([]byte(keys)); err != nil {
 				return result{}, err
@@ -21,7 +23,7 @@ func clipboardCommands() []*command.Command {
 		})
 	}
 	read := about("read", "Print the text on the session's clipboard")
-	read.Aliases = []string{"clipboard"}
+	read.Aliases, read.PageText = []string{"clipboard"}, true
 	return []*command.Command{
 		command.Define(read, func(ctx context.Context, c *call, _ none) (result, error) {
 			clip, err := c.Session.UseClipboard(ctx, false, func(*page.Page) error { return nil })
@@ -34,7 +36,7 @@ func clipboardCommands() []*command.Command {
 			return command.Done(fields{"written": args.Text}), err
 		}),
 		shortcut("copy", "Copy the selection", "ControlOrMeta+c", "copied"),
-		shortcut("paste", "Paste where the focus is", "ControlOrMeta+v", "pasted"),
+		shortcut("paste", "Paste where the focus is", "ControlOrMeta+v", "pasted", "fill"),
 	}
 }
 

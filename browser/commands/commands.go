@@ -16,6 +16,12 @@ type (
 	none   = command.None
 )
 
+// quoting marks a command that prints a page's own text.
+func quoting(c *command.Command) *command.Command {
+	c.PageText = true
+	return c
+}
+
 // Table is the browser commands, and after them those that the program's upper floors add.
 func Table(more ...command.Family) *command.Table {
 	return command.NewTable(append([]command.Family{
@@ -31,7 +37,7 @@ func Table(more ...command.Family) *command.Table {
 		{Title: "Network and console", Commands: slices.Concat(networkCommands(), downloadCommands(), consoleCommands())},
 		{Title: "Cookies and storage", Commands: append(cookieCommands(), storageCommands()...)},
 		{Title: "Measure and record", Commands: diagnosticCommands()},
-		{Title: "Sessions and logins", Commands: slices.Concat(sessionCommands(), stateCommands(), connectCommands(), batchCommands())},
+		{Title: "Sessions and logins", Commands: slices.Concat(sessionCommands(), stateCommands(), authCommands(), connectCommands(), batchCommands(), confirmCommands())},
 	}, more...), map[string]string{
 		"dashboard": "`reel serve` opens the workbench",
 		"stream":    "the workbench shows sessions live; `reel serve` opens it",
@@ -41,9 +47,6 @@ func Table(more ...command.Family) *command.Table {
 		"plugin":    "it has no plugins",
 		"profiles":  "--profile takes a folder, and --auto-connect reaches your own browser's logins",
 		"upgrade":   "build or download a newer binary",
-		"auth":      "it has no vault; `state save` keeps a login",
-		"confirm":   "it asks for no confirmations",
-		"deny":      "it asks for no confirmations",
 		"tap":       "it has no iOS driver; use `click`",
 		"swipe":     "it has no iOS driver; use `scroll`",
 		"device":    "it has no iOS driver; `set device` emulates one",

@@ -2,8 +2,10 @@ package commands
 
 import (
 	"context"
+	"errors"
 
 	"reel/browser/command"
+	"reel/browser/guard"
 	"reel/browser/relay"
 )
 
@@ -22,19 +24,27 @@ func connectCommands() []*command.Command {
 			return command.Done(fields{"launched": true}), err
 		}),
 		command.Define(spec{
-			Name: "get cdp-url", Summary: "Print an address at which other tools can drive the session", Category: "eval", Needs: command.Session,
+			Name: "get cdp-url", Summary: "Print an address at which other tools can drive the session", Category: "eval", Also: guard.Categories, Needs: command.Session,
 			Details: "It is on loopback, holds a secret, and lasts until the session closes.", PrivateOutput: true,
 		}, func(_ context.Context, c *call, _ none) (result, error) {
-			address, err := relay.Address(c.Session)
+			address, err := relayAddress(c)
 			return result{Text: "ws://" + address, Data: fields{"cdpUrl": "ws://" + address}}, err
 		}),
 		command.Define(spec{
-			Name: "inspect", Summary: "Print an address that opens DevTools on the current tab", Category: "eval", Needs: command.Session,
+			Name: "inspect", Summary: "Print an address that opens DevTools on the current tab", Category: "eval", Also: guard.Categories, Needs: command.Session,
 			Details: "Paste it into the address bar of any Chromium browser.", PrivateOutput: true,
 		}, func(_ context.Context, c *call, _ none) (result, error) {
-			address, err := relay.Address(c.Session)
+			address, err := relayAddress(c)
 			tools := "devtools://devtools/bundled/inspector.html?ws=" + address + "/" + string(c.Page.ID)
 			return result{Text: tools, Data: fields{"opened": false, "url": tools}}, err
 		}),
 	}
+}
+
+// relayAddress hands out the whole protocol, which can do anything, so a policy must allow everything.
+func relayAddress(c *call) (string, error) {
+	if c.Guards.Domains != "" {
+		return "", errors.New("with --allowed-domains no other tool may drive the session, since it could choose its own way out")
+	}
+	return relay.Address(c.Session)
 }

@@ -17,7 +17,7 @@ func cleared(what string) result {
 
 func consoleCommands() []*command.Command {
 	about := func(name, summary string) spec {
-		return spec{Name: name, Summary: summary, Category: "get", Needs: command.Session}
+		return spec{Name: name, Summary: summary, Category: "get", PageText: true, Needs: command.Session}
 	}
 	return []*command.Command{
 		command.Define(about("console", "List what the pages wrote to the console"), func(_ context.Context, c *call, args clearArgs) (result, error) {

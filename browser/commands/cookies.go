@@ -29,7 +29,7 @@ type setCookieArgs struct {
 
 func cookieCommands() []*command.Command {
 	return []*command.Command{
-		command.Define(spec{Name: "cookies", Aliases: []string{"cookies get"}, Summary: "List the session's cookies", Category: "state", PrivateOutput: true},
+		command.Define(spec{Name: "cookies", Aliases: []string{"cookies get"}, Summary: "List the session's cookies", Category: "state", PrivateOutput: true, PageText: true},
 			func(ctx context.Context, c *call, _ none) (result, error) {
 				cookies, err := c.Session.Cookies(ctx)
 				return command.Lines(linesOf(cookies, func(cookie session.Cookie) string { return cookie.Name + "=" + cookie.Value }), fields{"cookies": cookies}), err

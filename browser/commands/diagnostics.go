@@ -12,6 +12,7 @@ import (
 	"reel/browser/home"
 	"reel/browser/page"
 	"reel/browser/session"
+	"reel/browser/textfile"
 )
 
 type auditArgs struct {
@@ -37,7 +38,7 @@ const (
 func diagnosticCommands() []*command.Command {
 	return slices.Concat([]*command.Command{
 		command.Define(spec{Name: "vitals", Aliases: []string{"web-vitals"}, Summary: "Report the page's Core Web Vitals so far", Category: "get"}, vitals),
-		command.Define(spec{Name: "a11y", Summary: "Audit the page and its frames with axe-core", Category: "get"}, audit),
+		command.Define(spec{Name: "a11y", Summary: "Audit the page and its frames with axe-core", Category: "get", PageText: true}, audit),
 		command.Define(spec{Name: "trace start", Summary: "Start a DevTools trace of this tab", Category: "get", Needs: command.Turn},
 			startTrace(timelineCategories, "✓ Recording started")),
 		command.Define(spec{Name: "trace stop", Summary: "Save the trace", Category: "get", Needs: command.Turn}, stopTrace("trace")),
@@ -144,7 +145,7 @@ func stopTrace(kind string) func(context.Context, *call, traceStopArgs) (result,
 		if path == "" {
 			path = freshPath(home.Path("traces"), kind, "json")
 		}
-		if err := saveFile(c, path, nil); err != nil { // A bad path must not cost the trace.
+		if err := textfile.Write(c.Path(path), nil, 0o600); err != nil { // A bad path must not cost the trace.
 			return result{}, err
 		}
 		events, err := kept.trace.Stop(ctx)
@@ -159,6 +160,8 @@ func stopTrace(kind string) func(context.Context, *call, traceStopArgs) (result,
 		if kind == "profile" {
 			text = fmt.Sprintf("✓ Profile saved to %s (%d events)", path, len(events))
 		}
-		return result{Text: text, Data: fields{"path": path, "eventCount": len(events)}}, saveFile(c, path, encoded)
+		// A trace holds addresses and headers.
+		err = textfile.Write(c.Path(path), c.Session.Withheld().MaskJSON(encoded), 0o600)
+		return result{Text: text, Data: fields{"path": path, "eventCount": len(events)}}, err
 	}
 }

@@ -30,7 +30,7 @@ func dialogCommands() []*command.Command {
 			awaitDialog(ctx, c)
 			return command.Done(fields{"handled": true, "accepted": false}), c.Page.AnswerDialog(ctx, false, "")
 		}),
-		command.Define(spec{Name: "dialog status", Summary: "Print the open dialog, if any", Category: "get", Needs: command.Session}, dialogStatus),
+		command.Define(spec{Name: "dialog status", Summary: "Print the open dialog, if any", Category: "get", PageText: true, Needs: command.Session}, dialogStatus),
 	}
 }
 

@@ -58,11 +58,11 @@ type diffURLArgs struct {
 func diffCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(spec{
-			Name: "diff snapshot", Summary: "Show how the page differs from its last snapshot, or from a saved one", Category: "snapshot",
+			Name: "diff snapshot", Summary: "Show how the page differs from its last snapshot, or from a saved one", Category: "snapshot", PageText: true,
 			Details: "With no options, it looks at the page as that last snapshot did. Refs are left out, and stay as they are.",
 		}, diffSnapshot),
 		command.Define(spec{Name: "diff screenshot", Summary: "Count the pixels in which the page differs from a picture", Category: "snapshot"}, diffScreenshot),
-		command.Define(spec{Name: "diff url", Summary: "Open two addresses in turn, and show how they differ", Category: "navigate", Needs: command.Turn}, diffURL),
+		command.Define(spec{Name: "diff url", Summary: "Open two addresses in turn, and show how they differ", Category: "navigate", PageText: true, Needs: command.Turn}, diffURL),
 	}
 }
 

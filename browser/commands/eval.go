@@ -22,7 +22,7 @@ type evalArgs struct {
 
 func evalCommands() []*command.Command {
 	return []*command.Command{command.Define(spec{
-		Name: "eval", Summary: "Run JavaScript in the page, and print its value as JSON", Category: "eval", ForModels: true,
+		Name: "eval", Summary: "Run JavaScript in the page, and print its value as JSON", Category: "eval", PageText: true, ForModels: true,
 		Details: "As in a console, await works and const may be declared again.",
 	}, eval)}
 }

@@ -89,7 +89,7 @@ func (then thenAct) on(ctx context.Context, c *call, steps ...selector.Step) (re
 		return focus(ctx, c, element)
 	case "text":
 		text, err := c.Page.Text(ctx, element.Target)
-		return result{Text: text, Data: fields{"text": text}}, err
+		return result{Text: text, Data: fields{"text": text}, Origin: c.Page.URL()}, err
 	default:
 		return click(ctx, c, clickArgs{onElement: element})
 	}

@@ -23,7 +23,7 @@ type linksArgs struct {
 
 func linksCommand() *command.Command {
 	return command.Define(spec{
-		Name: "links", Summary: "Check the page's links, and fail if any is broken", Category: "navigate", ForModels: true,
+		Name: "links", Summary: "Check the page's links, and fail if any is broken", Category: "navigate", PageText: true, ForModels: true,
 		Details: "Links that look like actions, such as logging out, are skipped. Each link has 10 s, or --timeout.",
 	}, checkLinks)
 }

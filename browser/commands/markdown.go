@@ -5,12 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
-	"strings"
 	"time"
-
-	"golang.org/x/net/http/httpproxy"
 
 	"reel/browser/command"
 	"reel/browser/page"
@@ -57,7 +52,7 @@ func readMarkdown(ctx context.Context, c *call, args markdownArgs) (result, erro
 	if doc.Truncated {
 		c.Warn("the document is too long, and its end is left out")
 	}
-	return result{Text: doc.Content, Data: doc}, nil
+	return result{Text: doc.Content, Data: doc, Origin: doc.FinalURL}, nil
 }
 
 func shownDocument(ctx context.Context, c *call, args markdownArgs) (doc reader.Document, err error) {
@@ -71,20 +66,10 @@ func shownDocument(ctx context.Context, c *call, args markdownArgs) (doc reader.
 func fetchDocument(ctx context.Context, c *call, args markdownArgs) (reader.Document, error) {
 	ctx, cancel := context.WithTimeout(ctx, page.Timeout(ctx, 10*time.Second))
 	defer cancel()
-	transport := &http.Transport{DisableKeepAlives: true, Proxy: func(request *http.Request) (*url.URL, error) {
-		// This is the one hook that sees every request, redirects included, before it goes.
-		if err := c.Session.Options.Fence.CheckFetch(ctx, request.URL.String()); err != nil {
-			return nil, err
-		}
-		proxy := c.Session.Options.Proxy
-		config := httpproxy.Config{HTTPProxy: proxy.Server, HTTPSProxy: proxy.Server, NoProxy: strings.ReplaceAll(proxy.Bypass, ";", ",")}
-		through, err := config.ProxyFunc()(request.URL)
-		if through != nil && proxy.User != "" {
-			through.User = url.UserPassword(proxy.User, proxy.Password)
-		}
-		return through, err
-	}}
-	client, address := reader.Client{Transport: transport, Headers: c.Settings.Headers}, fullAddress(cmp.Or(args.URL, c.Page.URL()))
+	route := c.Session.Options.Route()
+	transport := route.RoundTripper(c.Session.Options.Fence.CheckFetch)
+	transport.DisableKeepAlives, transport.DisableCompression = true, false
+	client, address := reader.Client{Transport: transport, Blame: route.Blame, Headers: c.Settings.Headers}, fullAddress(cmp.Or(args.URL, c.Page.URL()))
 	switch {
 	case args.LLMs == "index":
 		return client.Nearest(ctx, address, "llms.txt")

@@ -56,11 +56,11 @@ func networkCommands() []*command.Command {
 		return spec{Name: "network " + name, Summary: summary, Category: "network", Needs: command.Turn}
 	}
 	one := about("request", "Print a request with its headers and bodies")
-	one.PrivateOutput = true
+	one.PrivateOutput, one.PageText = true, true
 	return []*command.Command{
 		command.Define(about("route", "Block or answer the requests whose address matches"), addRoute),
 		command.Define(about("unroute", "Remove a route, or all"), removeRoute),
-		command.Define(about("requests", "List the session's requests"), listRequests),
+		quoting(command.Define(about("requests", "List the session's requests"), listRequests)),
 		command.Define(one, showRequest),
 		command.Define(about("har start", "Start recording requests"), startArchive),
 		command.Define(about("har stop", "Save them as a HAR file"), stopArchive),
@@ -185,7 +185,7 @@ func stopArchive(_ context.Context, c *call, args harStopArgs) (result, error) {
 	path := cmp.Or(args.Path, freshPath(home.Path("har"), "requests", "har"))
 	data, count, err := kept.recording.Archive()
 	if err == nil {
-		err = textfile.Write(c.Path(path), data, 0o600)
+		err = textfile.Write(c.Path(path), c.Session.Withheld().MaskJSON(data), 0o600)
 	}
 	if err != nil {
 		return result{}, fmt.Errorf("%w; the recording goes on, so try another path", err)

@@ -41,11 +41,11 @@ func stateGetter(state string) *command.Command {
 
 func readCommands() []*command.Command {
 	return []*command.Command{
-		textGetter("text", "Print the text that an element shows", (*page.Page).Text),
-		textGetter("html", "Print the markup inside an element", (*page.Page).HTML),
-		textGetter("value", "Print what a field holds", (*page.Page).Value),
+		quoting(textGetter("text", "Print the text that an element shows", (*page.Page).Text)),
+		quoting(textGetter("html", "Print the markup inside an element", (*page.Page).HTML)),
+		quoting(textGetter("value", "Print what a field holds", (*page.Page).Value)),
 		textGetter("selector", "Print the most lasting selector that matches only this element", (*page.Page).LastingSelector),
-		getter("get attr", "Print an attribute", getAttribute),
+		quoting(getter("get attr", "Print an attribute", getAttribute)),
 		getter("get title", "Print the page's title", func(ctx context.Context, c *call, _ none) (result, error) {
 			title, err := c.Page.Title(ctx)
 			return result{Text: title, Data: fields{"title": title}}, err
@@ -58,7 +58,7 @@ func readCommands() []*command.Command {
 			return result{Text: strconv.Itoa(count), Data: fields{"count": count, "selector": args.Target.Text}}, err
 		}),
 		command.Define(spec{Name: "get box", Summary: "Print where an element is in the viewport", Category: "get"}, getBox),
-		command.Define(spec{Name: "get styles", Summary: "Print an element's computed styles", Category: "get"}, getStyles),
+		command.Define(spec{Name: "get styles", Summary: "Print an element's computed styles", Category: "get", PageText: true}, getStyles),
 		stateGetter("visible"), stateGetter("enabled"), stateGetter("checked"),
 	}
 }

@@ -28,7 +28,7 @@ type snapshotArgs struct {
 
 func snapshotCommands() []*command.Command {
 	return []*command.Command{command.Define(spec{
-		Name: "snapshot", Summary: "List the page's elements, and give them refs", Category: "snapshot",
+		Name: "snapshot", Summary: "List the page's elements, and give them refs", Category: "snapshot", PageText: true,
 		Details: "Refs count from e1 on each new page. A control that repeats is followed by the text of its row.",
 	}, snapshot)}
 }

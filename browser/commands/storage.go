@@ -22,14 +22,16 @@ func storageCommands() []*command.Command {
 
 func areaCommands(name string, area page.Area) []*command.Command {
 	about := func(verb, summary string) spec {
-		return spec{Name: name + verb, Summary: summary + " " + string(area), Category: "state", PrivateOutput: verb == ""}
+		return spec{Name: name + verb, Summary: summary + " " + string(area), Category: "state", PrivateOutput: verb == "", PageText: verb == ""}
 	}
 	read := about("", "Print one item, or all, of")
 	read.Aliases = []string{name + " get"}
 	return []*command.Command{
 		command.Define(read, func(ctx context.Context, c *call, args keyOnlyArgs) (result, error) {
 			items, err := c.Page.ReadStorage(ctx, area)
-			return storageResult(items, args.Key), err
+			found := storageResult(items, args.Key)
+			found.Secrets = page.SecretsIn(items)
+			return found, err
 		}),
 		command.Define(about(" set", "Set an item of"), func(ctx context.Context, c *call, args itemArgs) (result, error) {
 			return command.Done(fields{"set": true}), c.Page.WriteStorage(ctx, area, []page.Item{{Name: args.Key, Value: args.Value}})

@@ -32,7 +32,7 @@ func tabCommands() []*command.Command {
 	tab.Details, tab.ForModels = "A new tab or popup becomes the current one; when it closes, the one before it does.", true
 	return []*command.Command{
 		command.Define(tab, switchTab),
-		command.Define(about("tab list", "List the tabs"), listTabs),
+		command.Define(spec{Name: "tab list", Summary: "List the tabs", Category: "get", Needs: command.Session}, listTabs),
 		command.Define(about("tab new", "Open a tab"), newTab),
 		command.Define(about("tab close", "Close a tab, or the current one"), closeTab),
 		command.Define(about("window new", "Open a tab in a window of its own"), newWindow),
@@ -62,7 +62,9 @@ func listTabs(ctx context.Context, c *call, _ none) (result, error) {
 		lines[i], list[i] = fmt.Sprintf("%s%s %s - %s", pointer(tab == current), name, title, tab.Page.URL()), tabFields(tab)
 		list[i]["title"], list[i]["url"], list[i]["active"], list[i]["type"] = title, tab.Page.URL(), tab == current, "page"
 	}
-	return command.Lines(lines, fields{"tabs": list}), nil
+	titles := command.Lines(lines, fields{"tabs": list})
+	titles.Origin = c.Page.URL()
+	return titles, nil
 }
 
 // pointer marks the current item of a list.

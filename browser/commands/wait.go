@@ -62,7 +62,9 @@ func wait(ctx context.Context, c *call, args waitArgs) (result, error) {
 		return urlResult(address), err
 	case args.Function != "":
 		value, err := c.Page.WaitTruthy(ctx, args.Function)
-		return valueResult(value), err
+		answer := valueResult(value)
+		answer.Origin = c.Page.URL()
+		return answer, err
 	}
 	target, err := selector.Parse(args.What)
 	if err == nil {

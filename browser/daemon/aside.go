@@ -136,6 +136,7 @@ func (v *viewer) sendChoosers(ctx context.Context, p *page.Page) {
 
 func (v *viewer) surroundings(name string, s *session.Session) live.Surroundings {
 	around := live.Surroundings{Session: name, Sessions: v.sessions.Names(), Transcripts: v.transcripts.worthSaving()}
+	around.Confirmations = v.unconfirmed.list()
 	if s == nil {
 		around.Window = name == home.Workbench && session.PrefersWindow()
 		return around

@@ -23,9 +23,8 @@ func (d *daemon) answer(ctx context.Context, conn io.Writer, reader io.Reader, r
 	go func() {
 		defer close(stdin.arrived)
 		defer cancel(errCallerLeft)
-		if _, payload, err := wire.Read(reader); err == nil {
-			stdin.arrived <- payload
-			_, _, _ = wire.Read(reader) // Nothing more comes but the end.
+		for _, payload, err := wire.Read(reader); err == nil; _, payload, err = wire.Read(reader) {
+			offer(stdin.arrived, payload)
 		}
 	}()
 
@@ -91,4 +90,12 @@ func (s *remoteStdin) Read(into []byte) (int, error) {
 		s.all, s.data = data, bytes.NewReader(data)
 	}
 	return s.data.Read(into)
+}
+
+// ask returns what the caller's user types in answer, which is nothing if they have no terminal.
+func (s *remoteStdin) ask(question string) string {
+	if wire.Write(s.conn, wire.Ask, []byte(question)) != nil {
+		return ""
+	}
+	return string(<-s.arrived)
 }

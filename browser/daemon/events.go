@@ -26,6 +26,14 @@ func (h *hub) listen(hear func(live.Event)) (stop func()) {
 	return func() { h.listeners.Delete(&hear) }
 }
 
+// isHeard reports whether there is any viewer.
+func (h *hub) isHeard() bool {
+	for range h.listeners.Range {
+		return true
+	}
+	return false
+}
+
 // emit builds the event only if somebody listens.
 func (h *hub) emit(event func() live.Event) {
 	for hear := range h.listeners.Range {
@@ -54,19 +62,23 @@ func (d *daemon) report(ctx context.Context, c *command.Call, line *command.Line
 			witness.hear(c, event(), outcome, sight, proposal)
 		}
 	}
+	d.sessions.Secrets.Add(c.SecretsIn(line)...)
 	emit(nil)
 	c.Transcripts = d.transcripts
 	c.Nested = func(ctx context.Context, words []string) command.Outcome { return d.nested(ctx, c, line, words) }
+	c.Decide = func(ctx context.Context, id string, allow bool) (command.Result, error) {
+		return d.decide(ctx, c, id, allow)
+	}
 	c.Open = func(ctx context.Context) (*session.Session, error) { return d.sessionFor(ctx, c, true) }
 	outcome := c.Finish(command.Result{}, problem)
 	if problem == nil {
-		outcome = c.Finish(d.execute(ctx, c, line))
+		outcome = c.Finish(d.guarded(ctx, c, line))
 	}
 	if witness != nil && outcome.Err != nil {
 		proposal, outcome.Err = witness.propose(ctx, c, line, sight, outcome.Err)
 	}
 	emit(&outcome)
-	return outcome
+	return fitted(c, line, d.withoutSecrets(ctx, c, outcome))
 }
 
 func (d *daemon) event(c *command.Call, line *command.Line, id uint64, start time.Time, unparsed bool, outcome *command.Outcome) live.Event {

@@ -27,6 +27,7 @@ type viewer struct {
 
 	recordings  *sync.Map
 	transcripts *transcripts
+	unconfirmed *confirmations
 	lastInput   time.Time
 
 	writing sync.Mutex
@@ -50,7 +51,7 @@ func (d *daemon) watch(ctx context.Context, conn net.Conn, reader io.Reader, nam
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	v := &viewer{sessions: d.sessions, recordings: &d.recordings, conn: conn, wantsFrame: make(chan struct{}, 1), highlights: make(chan string, 1)}
-	v.transcripts = d.transcripts
+	v.transcripts, v.unconfirmed = d.transcripts, &d.confirmations
 	v.name.Store(&name)
 	v.startAsides(ctx)
 	events := make(chan live.Event, eventBacklog)
@@ -69,7 +70,7 @@ func (d *daemon) watch(ctx context.Context, conn net.Conn, reader io.Reader, nam
 		for {
 			select {
 			case event := <-events:
-				v.send(live.Update{Event: &event})
+				v.send(live.Update{Event: new(v.withoutCredentials(ctx, event))})
 				v.lookAfterCommand(event)
 			case <-ctx.Done():
 				return

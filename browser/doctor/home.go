@@ -16,6 +16,7 @@ import (
 	"reel/browser/client"
 	"reel/browser/home"
 	"reel/browser/session"
+	"reel/browser/vault"
 	"reel/browser/wire"
 )
 
@@ -57,12 +58,19 @@ func checkHome(context.Context, Visit) []Finding {
 	case err != nil:
 		return Found(Fail, fmt.Sprintf("%s cannot be made or reached: %v", dir, err), elsewhere)
 	case !info.IsDir():
-		return Found(Fail, dir+" is not a folder", "move it away, or "+elsewhere)
+		return Found(Fail, dir+" is not a folder", elsewhere)
+	case info.Mode()&fs.ModeSticky != 0:
+		return Found(Warn, dir+" holds logins, and is shared by all users", elsewhere)
+	}
+	// The cure for Reel's own folder would wreck a system's.
+	takeBack := elsewhere
+	if filepath.Base(dir) == ".reel" {
+		takeBack = fmt.Sprintf("run `sudo chown -R \"$USER\" %q`, or %s", dir, elsewhere)
 	}
 	inside, _ := filepath.Glob(filepath.Join(dir, "*"))
 	for _, path := range append([]string{dir}, inside...) {
 		if info, err := os.Stat(path); err == nil && int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid() && unix.Access(path, unix.W_OK) != nil {
-			return Found(Fail, path+" belongs to another user, as after a run under sudo", fmt.Sprintf("run `sudo chown -R \"$USER\" %q`, or %s", dir, elsewhere))
+			return Found(Fail, path+" belongs to another user, as after a run under sudo", takeBack)
 		}
 	}
 	makePrivate, chmod := func() error { return os.Chmod(dir, 0o700) }, fmt.Sprintf("run `chmod 700 %q`", dir)
@@ -75,7 +83,7 @@ func checkHome(context.Context, Visit) []Finding {
 		return repairable(Warn, dir+" holds logins, and is open to other users", chmod, makePrivate)
 	}
 	findings := Found(Pass, dir+" is yours alone", "")
-	if _, err := session.ReadState(home.State()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if _, err := session.ReadState(home.State(""), vault.KeyIn(os.Environ())); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		findings = append(findings, Found(Fail, err.Error(), "correct it, or move it away and sign in again in the workbench")...)
 	}
 	return findings
@@ -113,6 +121,8 @@ func checkDaemons(context.Context, Visit) (findings []Finding) {
 			_ = conn.Close()
 			findings = append(findings, Found(Pass, name+"it is running, and answers", "")...)
 		case errors.Is(err, wire.ErrNoDaemon): // The next one clears away what a dead one left.
+		case errors.Is(err, wire.ErrOlder):
+			findings = append(findings, Found(Warn, name+err.Error(), "the next browser command replaces it, and closes its sessions")...)
 		case errors.Is(err, wire.ErrOwner):
 			findings = append(findings, Found(Fail, name+err.Error(), "set REEL_HOME to a folder of your own")...)
 		default:

@@ -44,6 +44,12 @@ func plainHost(host string) string {
 	return host
 }
 
+// HostAndPort are those of a web address, in the browser's spelling.
+func HostAndPort(address string) (host, port string, isWeb bool) {
+	at, ok := placeOf(address)
+	return at.host, at.port, ok
+}
+
 // SiteOf is the site of a web address, or empty for other addresses.
 func SiteOf(address string) string {
 	at, ok := placeOf(address)

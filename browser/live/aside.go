@@ -12,6 +12,8 @@ type Surroundings struct {
 	Challenge *Challenge `json:"challenge"`
 	// Transcripts names the sessions, closed ones too, in which an assistant has done what could be a script.
 	Transcripts []string `json:"transcripts"`
+	// Confirmations are those of every session.
+	Confirmations []Confirmation `json:"confirmations"`
 }
 
 // Screen is the size of a session's tabs, which is zero where a window decides it.

@@ -4,12 +4,14 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"reel/browser/devtools"
+	"reel/browser/secret"
 )
 
 // LogLimit is how many of the newest requests, console messages and errors a session keeps.
@@ -17,13 +19,14 @@ const LogLimit = 10_000
 
 // Log is what the pages of one session have loaded and said. The zero value is ready for use.
 type Log struct {
-	mu       sync.Mutex
-	requests []*Request
-	open     map[proto.NetworkRequestID]*Request
-	messages []Message
-	errors   []ScriptError
-	onEnd    func(Request)
-	journal  journal
+	mu          sync.Mutex
+	requests    []*Request
+	open        map[proto.NetworkRequestID]*Request
+	messages    []Message
+	errors      []ScriptError
+	onEnd       func(Request)
+	journal     journal
+	credentials []string // the newest that requests have carried in headers
 }
 
 // Request is one request, with its response once there is one.
@@ -42,6 +45,7 @@ type Request struct {
 	Took     time.Duration `json:"-"`
 
 	target           *devtools.Target
+	frame            proto.PageFrameID
 	serial, revision int // in the journal
 }
 
@@ -76,7 +80,7 @@ func (l *Log) requestSent(target *devtools.Target, e requestSent) {
 	}
 	request := &Request{
 		ID: e.RequestID, URL: e.Request.URL, Method: e.Request.Method, ResourceType: e.Type, Headers: e.Request.Headers,
-		PostData: e.Request.PostData, Timestamp: int64(e.WallTime * 1000), target: target,
+		PostData: e.Request.PostData, Timestamp: int64(e.WallTime * 1000), target: target, frame: e.FrameID,
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -88,6 +92,12 @@ func (l *Log) requestSent(target *devtools.Target, e requestSent) {
 	}
 	l.requests, l.open[request.ID] = keep(l.requests, request), request
 	l.journal.addRequest(request)
+	const mostCredentials = 100
+	for _, value := range secret.InHeaders(request.Headers) {
+		if !slices.Contains(l.credentials, value) {
+			l.credentials = append(l.credentials[max(0, len(l.credentials)-mostCredentials+1):], value)
+		}
+	}
 }
 
 func (l *Log) responseReceived(target *devtools.Target, e responseReceived) {
@@ -111,6 +121,38 @@ func (l *Log) requestEnded(target *devtools.Target, id proto.NetworkRequestID, s
 	if l.onEnd != nil {
 		l.onEnd(*request)
 	}
+}
+
+// Credentials lists those that requests have carried in their headers.
+func (l *Log) Credentials() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.credentials)
+}
+
+// latest is the serial number of the newest request.
+func (l *Log) latest() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.requests) == 0 {
+		return 0
+	}
+	return l.requests[len(l.requests)-1].serial
+}
+
+// Mark is a point in time for RequestsSince.
+func (l *Log) Mark() int { return int(revisions.Load()) }
+
+// RequestsSince lists the requests that began after a mark.
+func (l *Log) RequestsSince(mark int) (requests []Request) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, request := range l.requests {
+		if request.serial > mark {
+			requests = append(requests, *request)
+		}
+	}
+	return requests
 }
 
 // OnRequestEnd sets, or with nil removes, the one function that hears of each finished request. It must not wait.

@@ -37,6 +37,8 @@ func (d Document) isHTML() bool { return strings.Contains(d.ContentType, "html")
 type Client struct {
 	Transport http.RoundTripper
 	Headers   map[string]string // sent only to the origin that was asked for
+	// Blame, if set, says whether an answer that is no success may be a proxy's.
+	Blame func(address string, status int, header http.Header) (certain bool, refusal error)
 }
 
 // Get fetches an address as it is, asking for Markdown.
@@ -65,6 +67,11 @@ func (c Client) Get(ctx context.Context, address string) (Document, error) {
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {
+		if c.Blame != nil {
+			if _, refusal := c.Blame(response.Request.URL.String(), response.StatusCode, response.Header); refusal != nil {
+				return Document{}, refusal
+			}
+		}
 		return Document{}, fmt.Errorf("%s answers HTTP %s", address, response.Status)
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, sizeLimit+1))

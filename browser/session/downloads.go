@@ -49,6 +49,10 @@ func (s *Session) downloadDir() string { return cmp.Or(s.Options.DownloadDir, ho
 // An attached browser keeps its own way of saving until a command asks for a download.
 func (s *Session) TakeDownloads() {
 	s.downloads.taken.Do(func() {
+		if s.Options.Guards.Denies("download") { // A plain click could start one too.
+			s.browser.root.Start(proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: s.context})
+			return
+		}
 		if lease := s.browser.lease; lease != nil {
 			s.browser.root.Start(lease.DownloadBehavior())
 			return

@@ -1,41 +1,48 @@
 package session
 
 import (
+	"iter"
 	"reflect"
 	"slices"
 	"time"
 
 	"reel/browser/chromium"
 	"reel/browser/grid"
+	"reel/browser/guard"
+	"reel/browser/vault"
 )
 
 // Options are what a session starts with. Paths are absolute. A field's flag tag names it in messages.
 type Options struct {
-	Executable        string   `flag:"--executable-path"`
-	Profile           string   `flag:"--profile"`
+	Executable        string   `flag:"--executable-path" fixed:"proxy"`
+	Profile           string   `flag:"--profile" fixed:"rules"`
 	Headed            bool     `flag:"--headed"`
 	ShowScrollbars    bool     `flag:"--hide-scrollbars"`
-	AllowFileAccess   bool     `flag:"--allow-file-access"`
-	Extensions        []string `flag:"--extension"`
-	Args              []string `flag:"--args"`
+	AllowFileAccess   bool     `flag:"--allow-file-access" fixed:"rules"`
+	Extensions        []string `flag:"--extension" fixed:"proxy"`
+	Args              []string `flag:"--args" fixed:"rules"`
 	UserAgent         string   `flag:"--user-agent"`
 	ManualDialogs     bool     `flag:"--no-auto-dialog"`
 	ColorScheme       string   `flag:"--color-scheme"`
 	IgnoreHTTPSErrors bool     `flag:"--ignore-https-errors"`
-	Proxy             Proxy    `flag:"--proxy"`
+	Proxy             Proxy    `flag:"--proxy" fixed:"proxy"`
 	DownloadDir       string   `flag:"--download-path"`
-	InitScripts       []string `flag:"--init-script"`
+	InitScripts       []string `flag:"--init-script" fixed:"rules"`
 	State             string   `flag:"--state"` // a state file to load at the start
 
 	// Endpoint is a running browser to attach to, or AutoConnect.
-	Endpoint        string            `flag:"--cdp"`
+	Endpoint        string            `flag:"--cdp" fixed:"proxy"`
 	EndpointHeaders map[string]string `flag:"--cdp-headers"`
 
-	Grid grid.Address `flag:"--grid"`
+	Grid grid.Address `flag:"--grid" fixed:"proxy"`
 
 	// Restore is a state file that is loaded at the start, if it exists, and kept up to date.
-	Restore   string `flag:"--restore"`
-	NeverSave bool   `flag:"--restore-save"`
+	Restore    string    `flag:"--restore"`
+	NeverSave  bool      `flag:"--restore-save"`
+	RestoreKey vault.Key `flag:"AGENT_BROWSER_ENCRYPTION_KEY"`
+
+	Guards  guard.Rules
+	Domains guard.Domains `flag:"--allowed-domains"` // those of Guards, which alone need a new browser
 
 	Fence *Fence // nil for a session that has none
 
@@ -46,21 +53,29 @@ type Options struct {
 
 // Differs names a setting that wanted has and o lacks, or is empty.
 func (o Options) Differs(wanted Options) string {
-	running, asked := reflect.ValueOf(o), reflect.ValueOf(wanted)
-	for i := range running.NumField() {
-		if field := asked.Field(i); !field.IsZero() && !reflect.DeepEqual(field.Interface(), running.Field(i).Interface()) {
-			if flag := running.Type().Field(i).Tag.Get("flag"); flag != "" {
-				return flag
-			}
-		}
+	for field := range o.differences(wanted) {
+		return flagOf(field)
 	}
 	return ""
 }
 
+func (o Options) differences(wanted Options) iter.Seq[reflect.StructField] {
+	return func(yield func(reflect.StructField) bool) {
+		running, asked := reflect.ValueOf(o), reflect.ValueOf(wanted)
+		for i := range running.NumField() {
+			if value := asked.Field(i); !value.IsZero() && !reflect.DeepEqual(value.Interface(), running.Field(i).Interface()) {
+				if field := running.Type().Field(i); flagOf(field) != "" && !yield(field) {
+					return
+				}
+			}
+		}
+	}
+}
+
 func (o Options) process() chromium.Options {
 	args := slices.Clone(o.Args)
-	if o.Proxy.Server != "" {
-		args = append(args, "--proxy-server="+o.Proxy.Server, "--proxy-bypass-list="+o.Proxy.Bypass)
+	if o.Proxy.Server != "" && o.Domains == "" { // An allowlist's filter leads to the proxy itself.
+		args = append(args, proxyFlags(o.Proxy.Server, o.Proxy.Bypass)...)
 	}
 	return chromium.Options{
 		Executable: o.Executable, Profile: o.Profile, Headed: o.Headed, ShowScrollbars: o.ShowScrollbars,
@@ -70,7 +85,7 @@ func (o Options) process() chromium.Options {
 
 // needsOwnBrowser reports settings that a browser context cannot have.
 func (o Options) needsOwnBrowser() bool {
-	return o.Profile != "" || o.Headed || len(o.Extensions) > 0 || o.Endpoint != "" || o.Grid.IsSet() || o.Fence != nil
+	return o.Profile != "" || o.Headed || len(o.Extensions) > 0 || o.Endpoint != "" || o.Grid.IsSet() || o.Fence != nil || o.Domains != ""
 }
 
 // IsAttached reports a browser that is somebody else's.
@@ -81,6 +96,7 @@ func (o Options) saves() bool { return o.Restore != "" && !o.NeverSave }
 // Proxy is where a session's requests go.
 type Proxy struct {
 	Server, Bypass string
+	Chosen         bool // with --proxy, not taken from HTTP_PROXY and its kin
 	Login
 }
 

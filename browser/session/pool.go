@@ -11,6 +11,7 @@ import (
 
 	"reel/browser/chromium"
 	"reel/browser/devtools"
+	"reel/browser/egress"
 	"reel/browser/grid"
 	"reel/browser/page"
 )
@@ -26,8 +27,9 @@ type browser struct {
 
 	root     *devtools.Target
 	stop     func()
-	lease    *grid.Lease // nil unless it is a Grid's
-	sessions sync.Map    // proto.BrowserBrowserContextID to *Session; "" for a browser that is one session's own
+	lease    *grid.Lease    // nil unless it is a Grid's
+	filter   *egress.Filter // nil unless it has an allowlist
+	sessions sync.Map       // proto.BrowserBrowserContextID to *Session; "" for a browser that is one session's own
 }
 
 // pool lets throw-away sessions with the same launch settings share one browser.
@@ -92,6 +94,9 @@ func (p *pool) release(b *browser) bool {
 	if last && b.stop != nil {
 		b.stop()
 	}
+	if last && b.filter != nil {
+		b.filter.Close()
+	}
 	return last
 }
 
@@ -109,6 +114,12 @@ func (b *browser) launch(ctx context.Context, options Options, scratch string) (
 	settings := options.process()
 	if settings.Executable, err = chromium.Find(settings.Executable); err != nil {
 		return err
+	}
+	if options.Domains != "" {
+		if b.filter, err = egress.StartFilter(options.Route()); err != nil {
+			return err
+		}
+		settings.Args = append(settings.Args, filterFlags(b.filter)...)
 	}
 	process, err := chromium.Launch(ctx, settings, options.Env, scratch)
 	if err != nil {

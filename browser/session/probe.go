@@ -74,7 +74,7 @@ func (p *Probe) drop(e pausedProbe) {
 
 // Ask makes one request.
 func (p *Probe) Ask(ctx context.Context, method, address string, wantsHTML bool) (Answer, error) {
-	if err := p.session.Options.Fence.CheckScheme(address); err != nil {
+	if err := p.session.admit(address); err != nil {
 		return Answer{}, err
 	}
 	paused := make(chan pausedProbe, 8)

@@ -11,7 +11,7 @@ import (
 	"reel/scripts/runs"
 )
 
-var consents = []Reason{Submitting, Leaving, Shell, Eval, File, Secret}
+var consents = []Reason{Submitting, Leaving, Shell, Eval, File, Secret, Guard}
 
 // ask stops at a checkpoint. With nobody to ask, its error hands the run off.
 func (r *run) ask(ctx context.Context, checkpoint Checkpoint) (Answer, error) {

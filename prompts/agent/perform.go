@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"reel/browser/command"
+	"reel/browser/live"
 	"reel/browser/selector"
 	"reel/scripts/quote"
 )
@@ -124,6 +125,13 @@ func (r *run) drive(ctx, turn context.Context, words []string) (lasting []string
 func (r *run) send(ctx, turn context.Context, line *command.Line) (string, error) {
 	for {
 		output, err := r.browser.run(turn, line.Words...)
+		if err != nil && strings.HasSuffix(err.Error(), live.Unconfirmed) {
+			decision := "The agent wants to run: " + spell(mapped(line.Words, r.variables.hide))
+			if err := r.consent(ctx, Guard, decision, "Your guards ask before this kind of action. May it run?"); err != nil {
+				return "", err
+			}
+			output, err = r.browser.confirmed().run(turn, line.Words...)
+		}
 		held, refused, problem := r.settleHolds(ctx)
 		switch {
 		case problem != nil:

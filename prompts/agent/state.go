@@ -98,6 +98,7 @@ const (
 	Eval       Reason = "eval"
 	File       Reason = "file"
 	Secret     Reason = "secret"
+	Guard      Reason = "guard"
 	// After any answer to these it goes on.
 	Unsure  Reason = "unsure"
 	Stuck   Reason = "stuck"

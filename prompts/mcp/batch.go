@@ -15,7 +15,8 @@ import (
 
 // openSettings are those that a call may give. The others start programs or reach other machines, and are the user's to set.
 var openSettings = strings.Fields(`--session --timeout --json --headed --user-agent --color-scheme --hide-scrollbars --idle-timeout
-	--headers --state --restore --restore-save --session-name --annotate --screenshot-dir --screenshot-format --screenshot-quality`)
+	--headers --state --restore --restore-save --session-name --annotate --screenshot-dir --screenshot-format --screenshot-quality
+	--allowed-domains --content-boundaries --max-output`)
 
 func (s *server) batchTool() *tool {
 	return &tool{takes: []string{"commands", "session", "bail"}, run: s.batch, Tool: &sdk.Tool{

@@ -62,9 +62,9 @@ func (s *server) choose(list string) (chosen []*tool, err error) {
 	return chosen, nil
 }
 
-// isOffered reports a command that drives a browser. The others run programs or serve, which is not for a tool to do.
+// isOffered reports a command that drives a browser. The others run programs, serve, or answer in the user's name.
 func isOffered(c *command.Command) bool {
-	return !c.Hidden && c.Needs != command.Nothing && c.Name != "batch"
+	return !c.Hidden && c.Needs != command.Nothing && c.Name != "batch" && c.Name != "confirm" && c.Name != "deny"
 }
 
 func (s *server) allTools() map[string]*tool {

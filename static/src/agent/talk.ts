@@ -10,6 +10,7 @@ const headings: Record<string, string> = {
   eval: "It wants to run code in the page",
   file: "It wants a file outside its folder",
   secret: "It wants to use a secret",
+  guard: "Your guards ask before this",
   unsure: "It is unsure",
   stuck: "It is stuck",
   captcha: "There is a CAPTCHA",

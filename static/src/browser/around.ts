@@ -5,6 +5,7 @@ import { NetworkPanel } from "../panels/network";
 import type { Aside } from "./aside";
 import { showChallenge, startChallenge } from "./challenge";
 import { shownSession } from "./commands";
+import { showConfirmations, startConfirmations } from "./confirmation";
 import type { Send, State } from "./live";
 import { closePicker, showPicker, startPickers } from "./pickers";
 import type { Picture } from "./picture";
@@ -29,6 +30,7 @@ export class Around {
     });
     startPickers();
     startChallenge();
+    startConfirmations();
   }
 
   restart(): void {
@@ -42,6 +44,7 @@ export class Around {
     this.place = place;
     showSessions(state);
     showChallenge(state.challenge ?? null);
+    showConfirmations(state.confirmations ?? []);
     showDownloads(state.session ?? "", state.downloads ?? []);
   }
 

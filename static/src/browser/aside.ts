@@ -8,6 +8,15 @@ export interface Surroundings {
   screen: { width: number; height: number; device?: string };
   downloads: Download[] | null;
   challenge: Challenge | null;
+  confirmations: Confirmation[] | null;
+}
+
+export interface Confirmation {
+  id: string;
+  session: string;
+  action: string;
+  command: string;
+  url: string;
 }
 
 export interface Download {

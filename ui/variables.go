@@ -7,7 +7,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"mvdan.cc/sh/v3/syntax"
 
-	"reel/scripts/passwords"
+	"reel/browser/secret"
 )
 
 // variable is one that the user is asked for before a run.
@@ -23,7 +23,7 @@ func (w *workbench) missingVariables(c *fiber.Ctx, request cut) error {
 func variablesNamed(names []string) []variable {
 	missing := []variable{}
 	for _, name := range names {
-		missing = append(missing, variable{name, passwords.IsVariable(name)})
+		missing = append(missing, variable{name, secret.IsVariable(name)})
 	}
 	return missing
 }
@@ -34,7 +34,7 @@ func (w *workbench) environmentOf(answers map[string]string) (env []string, err 
 		if !syntax.ValidName(name) || strings.ContainsRune(value, 0) {
 			return nil, fmt.Errorf("bash cannot have a variable %q with that value", name)
 		}
-		if passwords.IsVariable(name) {
+		if secret.IsVariable(name) {
 			w.log.Learn([]string{value})
 		}
 		env = append(env, name+"="+value)

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
 
 	"reel/browser/live"
 	"reel/browser/wire"
@@ -33,11 +35,13 @@ func (w *Witness) Next() (live.Evidence, error) {
 // Finish asks for the rest of the evidence, after which the stream ends.
 func (w *Witness) Finish() error { return wire.Write(w.conn, wire.Message, nil) }
 
-// Secrets lists the passwords that the daemon knows at this moment. They must not be shown or stored.
+// Secrets lists the passwords that the daemon knows at this moment, and the cookies and credentials of the client's session.
+// They must not be shown or stored.
 func (c Client) Secrets(ctx context.Context) ([]string, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	witness, err := c.Witness(ctx, live.Witness{})
+	dir, _ := filepath.Abs(c.Dir)
+	witness, err := c.Witness(ctx, live.Witness{Caller: &live.Caller{Dir: dir, Env: append(os.Environ(), c.Env...)}})
 	if err == nil {
 		err = witness.Finish()
 	}

@@ -11,6 +11,7 @@ var lackingSettings = []struct{ names, harmless, reason string }{
 	{"engine", "chrome", "it drives only Chromium"},
 	{"enable", "", "it has no React tools"},
 	{"plugins", "", "it has no plugins"},
+	{"credential-provider item", "", "it has no plugins; pipe the password into `auth save --password-stdin`"},
 	{"webgpu", "", "pass Chromium's own flags with --args"},
 	{"ca-cert no-ca-cert use-system-ca", "", "add the certificate to the system, or use --ignore-https-errors"},
 	{"model verbose quiet", "", "they belong to agent-browser's chat"},

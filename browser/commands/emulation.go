@@ -13,6 +13,7 @@ import (
 	"reel/browser/devtools"
 	"reel/browser/emulate"
 	"reel/browser/page"
+	"reel/browser/secret"
 	"reel/browser/session"
 )
 
@@ -67,6 +68,7 @@ func emulationCommands() []*command.Command {
 			return overridden(ctx, c, fields{"offline": offline}, proto.NetworkEmulateNetworkConditions{Offline: offline, DownloadThroughput: -1, UploadThroughput: -1})
 		}),
 		command.Define(about("set headers", "Add headers to every request, whatever its site; {} removes them"), func(ctx context.Context, c *call, args headersArgs) (result, error) {
+			c.Sessions.Secrets.Add(secret.InHeaders(args.Headers)...)
 			return overridden(ctx, c, fields{"set": true}, devtools.Raw{Method: "Network.setExtraHTTPHeaders", Params: devtools.Params{"headers": args.Headers}})
 		}),
 		command.Define(credentials, func(ctx context.Context, c *call, args credentialsArgs) (result, error) {

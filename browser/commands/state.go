@@ -13,6 +13,7 @@ import (
 
 	"reel/browser/command"
 	"reel/browser/session"
+	"reel/browser/vault"
 )
 
 type pathArgs struct {
@@ -38,7 +39,7 @@ func stateCommands() []*command.Command {
 		return spec{Name: "state " + name, Summary: summary, Category: "state", Needs: command.Daemon}
 	}
 	return []*command.Command{
-		action("state save", "state", "Save cookies and storage to a file", saveState),
+		action("state save", "state", "Save cookies and storage to a file, encrypted if "+vault.KeyVariable+" is set", saveState),
 		action("state load", "state", "Add the cookies and storage of a file to the session", loadState),
 		command.Define(about("list", "List the logins that --restore keeps"), listStates),
 		command.Define(about("show", "Sum up one of them, or any state file"), showState),
@@ -51,14 +52,16 @@ func stateCommands() []*command.Command {
 func saveState(ctx context.Context, c *call, args pathArgs) (result, error) {
 	state, err := c.Session.State(ctx)
 	if err == nil {
-		err = state.Write(c.Path(args.Path))
+		err = state.Write(c.Path(args.Path), c.Key())
 	}
-	return result{Text: "✓ State saved to " + args.Path, Data: fields{"saved": true, "path": args.Path}}, err
+	warnOfWeakKey(c)
+	path := c.Key().Written(args.Path)
+	return result{Text: "✓ State saved to " + path, Data: fields{"saved": true, "path": path}}, err
 }
 
 func loadState(ctx context.Context, c *call, args pathArgs) (result, error) {
 	return result{Text: "✓ State path set to " + args.Path, Data: fields{"loaded": true, "path": args.Path, "skippedOrigins": []string{}}},
-		c.Session.LoadFile(ctx, c.Path(args.Path))
+		c.Session.LoadFile(ctx, c.Path(args.Path), c.Key())
 }
 
 type stateFile struct {
@@ -69,19 +72,22 @@ type stateFile struct {
 	Encrypted bool   `json:"encrypted"`
 }
 
+func (f stateFile) plainName() string { return strings.TrimSuffix(f.Filename, vault.Ending) }
+
 func describeState(path string) (stateFile, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return stateFile{}, err
 	}
-	return stateFile{Filename: info.Name(), Path: path, Size: info.Size(), Modified: info.ModTime().Unix()}, nil
+	encrypted := strings.HasSuffix(path, vault.Ending)
+	return stateFile{Filename: info.Name(), Path: path, Size: info.Size(), Modified: info.ModTime().Unix(), Encrypted: encrypted}, nil
 }
 
 func keptStates(c *call) ([]stateFile, error) {
 	entries, err := os.ReadDir(c.SavedLogins())
 	files := []stateFile{}
 	for _, entry := range entries {
-		if file, err := describeState(filepath.Join(c.SavedLogins(), entry.Name())); err == nil && filepath.Ext(file.Filename) == ".json" {
+		if file, err := describeState(filepath.Join(c.SavedLogins(), entry.Name())); err == nil && filepath.Ext(file.plainName()) == ".json" {
 			files = append(files, file)
 		}
 	}
@@ -95,7 +101,7 @@ func keptStates(c *call) ([]stateFile, error) {
 func keptState(c *call, name string) (stateFile, error) {
 	files, err := keptStates(c)
 	for _, candidate := range []string{name, name + ".json", command.SavedLogin(command.Name(name))} {
-		if i := slices.IndexFunc(files, func(file stateFile) bool { return file.Filename == candidate }); i >= 0 {
+		if i := slices.IndexFunc(files, func(file stateFile) bool { return file.Filename == candidate || file.plainName() == candidate }); i >= 0 {
 			return files[i], nil
 		}
 	}
@@ -105,7 +111,11 @@ func keptState(c *call, name string) (stateFile, error) {
 func listStates(_ context.Context, c *call, _ none) (result, error) {
 	files, err := keptStates(c)
 	lines := linesOf(files, func(file stateFile) string {
-		return fmt.Sprintf("  %s (%dB, %s)", file.Filename, file.Size, time.Unix(file.Modified, 0).Format(time.DateOnly))
+		line := fmt.Sprintf("  %s (%dB, %s)", file.Filename, file.Size, time.Unix(file.Modified, 0).Format(time.DateOnly))
+		if file.Encrypted {
+			line += " [encrypted]"
+		}
+		return line
 	})
 	if len(files) == 0 {
 		lines = []string{"  No state files found"}
@@ -114,15 +124,15 @@ func listStates(_ context.Context, c *call, _ none) (result, error) {
 }
 
 func showState(_ context.Context, c *call, args pathArgs) (result, error) {
-	file, err := describeState(c.Path(args.Path))
+	file, err := describeState(c.Key().Locate(c.Path(args.Path)))
 	if err != nil {
 		if file, err = keptState(c, args.Path); err != nil {
 			return result{}, err
 		}
 	}
-	state, err := session.ReadState(file.Path)
+	state, err := session.ReadState(file.Path, c.Key())
 	summary := fmt.Sprintf("%d cookies, %d origins", len(state.Cookies), len(state.Origins))
-	return result{Text: file.Path + ": " + summary, Data: struct {
+	return result{Text: file.Path + ": " + summary, Secrets: state.Secrets(), Data: struct {
 		stateFile
 		Summary string        `json:"summary"`
 		State   session.State `json:"state"`
@@ -139,7 +149,16 @@ func renameState(_ context.Context, c *call, args renameArgs) (result, error) {
 		return result{}, fmt.Errorf("the new name %w", err)
 	}
 	path := filepath.Join(c.SavedLogins(), command.SavedLogin(name))
-	if err := os.Link(file.Path, path); errors.Is(err, fs.ErrExist) { // Unlike a rename, a link replaces nothing.
+	_, free := os.Stat(c.Key().Locate(path)) // It may be there in its other form.
+	if file.Encrypted {
+		path += vault.Ending
+	}
+	if free == nil {
+		err = fs.ErrExist
+	} else {
+		err = os.Link(file.Path, path) // Unlike a rename, a link replaces nothing.
+	}
+	if errors.Is(err, fs.ErrExist) {
 		return result{}, fmt.Errorf("a login is kept as %s already", name)
 	} else if err != nil {
 		return result{}, err

@@ -22,8 +22,6 @@ const (
 	journalPause = 100 * time.Millisecond
 	journalBatch = 500
 	longestBody  = 200 << 10
-	// Shorter cookies are settings such as "true", and masking them would garble a body.
-	shortestCookie = 8
 )
 
 func (v *viewer) sendJournal(ctx context.Context) {
@@ -89,11 +87,6 @@ func shorten(secrets *secret.Set, text string, limit int) string {
 	return text
 }
 
-func isPrivateHeader(name string) bool {
-	return slices.ContainsFunc([]string{"cookie", "authorization", "token", "api-key", "apikey", "secret"},
-		func(word string) bool { return strings.Contains(strings.ToLower(name), word) })
-}
-
 func (v *viewer) exchange(ctx context.Context, id int) *live.Exchange {
 	gone := &live.Exchange{ID: id, Response: live.Message{Note: "This request is no longer kept."}}
 	s, _ := v.current()
@@ -122,31 +115,14 @@ func (v *viewer) exchange(ctx context.Context, id int) *live.Exchange {
 // secretsAround adds cookies and credentials to the known secrets, since a body or a message may repeat them.
 func (v *viewer) secretsAround(ctx context.Context, s *session.Session, headers map[string]string) *secret.Set {
 	secrets := &secret.Set{}
-	secrets.Add(append(v.sessions.Secrets.Values(), cookieSecrets(ctx, s)...)...)
-	for name, value := range headers {
-		if isPrivateHeader(name) {
-			secrets.Add(value, value[strings.LastIndexByte(value, ' ')+1:])
-		}
-	}
+	secrets.Add(slices.Concat(v.sessions.Secrets.Values(), s.Credentials(ctx), secret.InHeaders(headers))...)
 	return secrets
-}
-
-func cookieSecrets(ctx context.Context, s *session.Session) (values []string) {
-	ctx, cancel := page.Bound(ctx)
-	defer cancel()
-	cookies, _ := s.Cookies(ctx)
-	for _, cookie := range cookies {
-		if len(cookie.Value) >= shortestCookie {
-			values = append(values, cookie.Value)
-		}
-	}
-	return values
 }
 
 func messageOf(secrets *secret.Set, headers map[string]string, body []byte) live.Message {
 	message := live.Message{Headers: map[string]string{}}
 	for name, value := range headers {
-		if message.Headers[name] = secrets.Mask(value); isPrivateHeader(name) {
+		if message.Headers[name] = secrets.Mask(value); secret.IsCredential(name) {
 			message.Headers[name] = secret.Hidden
 		}
 	}

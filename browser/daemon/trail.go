@@ -156,7 +156,7 @@ func (t *trail) end() {
 		for _, request := range t.requests {
 			t.witness.tell(live.Evidence{Time: request.Time, Request: &request})
 		}
-		t.witness.private.Add(cookieSecrets(ctx, t.session)...)
+		t.witness.private.Add(t.session.Credentials(ctx)...)
 		t.witness.mu.Lock()
 		defer t.witness.mu.Unlock()
 		delete(t.witness.trails, t.session)

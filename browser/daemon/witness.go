@@ -45,7 +45,9 @@ func (d *daemon) testify(ctx context.Context, conn net.Conn, reader io.Reader, r
 	if json.Unmarshal(request, &w.Witness) != nil {
 		return
 	}
-	w.private.Add(w.Secrets...)
+	if w.private.Add(w.Secrets...); w.Caller != nil {
+		w.private.Add(d.secretsOfCaller(ctx, *w.Caller)...)
+	}
 	if w.Run != "" {
 		d.witnesses.Store(w.Run, w)
 		defer d.witnesses.Delete(w.Run)
@@ -73,6 +75,7 @@ func (d *daemon) testify(ctx context.Context, conn net.Conn, reader io.Reader, r
 func (w *witness) finish(ctx context.Context, conn net.Conn) {
 	for _, t := range w.openTrails() {
 		t.end()
+		w.private.Add(t.session.Log.Credentials()...)
 	}
 	w.send(ctx, conn)
 }
@@ -104,7 +107,7 @@ func (w *witness) send(ctx context.Context, conn net.Conn) {
 	w.private.Add(w.known.Values()...)
 	if slices.ContainsFunc(batch, func(e live.Evidence) bool { return e.Frame == nil }) {
 		for _, t := range w.openTrails() {
-			w.private.Add(cookieSecrets(ctx, t.session)...)
+			w.private.Add(t.session.Credentials(ctx)...)
 		}
 	}
 	if secrets := w.private.Values(); len(secrets) > w.secretsSent {

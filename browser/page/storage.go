@@ -10,6 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"reel/browser/devtools"
+	"reel/browser/secret"
 )
 
 // Area is one of an origin's two web stores.
@@ -34,6 +35,16 @@ func OriginOf(address string) string {
 		return ""
 	}
 	return parsed.Scheme + "://" + parsed.Host
+}
+
+// SecretsIn lists the values of the items whose names speak of credentials.
+func SecretsIn(items []Item) (values []string) {
+	for _, item := range items {
+		if len(item.Value) >= secret.ShortestToken && secret.IsCredential(item.Name) {
+			values = append(values, item.Value)
+		}
+	}
+	return values
 }
 
 // ReadStorage lists an area of the current frame's origin.

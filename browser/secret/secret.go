@@ -4,6 +4,7 @@ package secret
 import (
 	"cmp"
 	"encoding/json"
+	"html"
 	"maps"
 	"net/url"
 	"slices"
@@ -41,6 +42,13 @@ func (s *Set) Add(values ...string) (added bool) {
 	return added
 }
 
+// IsEmpty reports a set with no secret.
+func (s *Set) IsEmpty() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.values) == 0
+}
+
 // Values lists the secrets.
 func (s *Set) Values() []string {
 	s.mu.Lock()
@@ -63,28 +71,35 @@ func (s *Set) Mask(text string) string {
 	return replacer.Replace(text)
 }
 
-// Spellings lists secrets as they appear raw, in URLs, in JSON and inside bash quotes, longest first.
+// Spellings lists secrets as they appear raw, in URLs, JSON and HTML and inside bash quotes, longest first.
 func Spellings(values ...string) []string {
 	var all []string
 	for _, value := range values {
-		var plain strings.Builder
-		encoder := json.NewEncoder(&plain)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(value)
 		escaped, _ := json.Marshal(value)
 		query := url.QueryEscape(value)
 		all = append(all, value, query, url.PathEscape(value),
 			formEncoding.Replace(query), componentEncoding.Replace(query),
-			plain.String()[1:plain.Len()-2], string(escaped[1:len(escaped)-1]),
+			addressEncoding.Replace(value), inJSON(value), inJSON(inJSON(value)), string(escaped[1:len(escaped)-1]),
+			html.EscapeString(value), textEscaping.Replace(value), strings.ReplaceAll(textEscaping.Replace(value), `"`, "&quot;"),
 			strings.ReplaceAll(value, "'", `'\''`), doubleQuoting.Replace(value))
 	}
 	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return slices.Compact(all)
 }
 
-// Browsers differ from net/url in a few characters: in forms, and in encodeURIComponent.
+func inJSON(value string) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return quoted.String()[1 : quoted.Len()-2]
+}
+
+// Browsers differ from net/url and html in a few characters: in forms, encodeURIComponent, typed addresses and markup.
 var (
 	formEncoding      = strings.NewReplacer("%2A", "*", "~", "%7E")
 	componentEncoding = strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
+	addressEncoding   = strings.NewReplacer(" ", "%20", `"`, "%22", "'", "%27", "<", "%3C", ">", "%3E")
+	textEscaping      = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 	doubleQuoting     = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`")
 )

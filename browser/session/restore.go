@@ -73,7 +73,7 @@ func (s *Session) restore(ctx context.Context, hadProfile bool) error {
 	if s.Options.Restore == "" {
 		return nil
 	}
-	state, err := ReadState(s.Options.Restore)
+	state, err := ReadState(s.Options.Restore, s.Options.RestoreKey)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -92,7 +92,7 @@ func (s *Session) restore(ctx context.Context, hadProfile bool) error {
 func (s *Session) saveCookies(ctx context.Context, fresh ...page.Stored) error {
 	s.logins.writing.Lock()
 	defer s.logins.writing.Unlock()
-	state, err := ReadState(s.Options.Restore)
+	state, err := ReadState(s.Options.Restore, s.Options.RestoreKey)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -103,7 +103,7 @@ func (s *Session) saveCookies(ctx context.Context, fresh ...page.Stored) error {
 		return slices.ContainsFunc(fresh, func(stored page.Stored) bool { return stored.Origin == old.Origin })
 	})
 	state.Origins = slices.DeleteFunc(append(append([]page.Stored{}, kept...), fresh...), page.Stored.IsEmpty)
-	return state.Write(s.Options.Restore)
+	return state.Write(s.Options.Restore, s.Options.RestoreKey)
 }
 
 func (s *Session) saveForNextTime() error {

@@ -9,6 +9,7 @@ import (
 
 	"reel/browser/page"
 	"reel/browser/textfile"
+	"reel/browser/vault"
 )
 
 // State is a login as a file: the format that agent-browser and Playwright also read and write.
@@ -17,11 +18,15 @@ type State struct {
 	Origins []page.Stored `json:"origins"`
 }
 
-// ReadState reads a state file.
-func ReadState(path string) (State, error) {
+// ReadState reads a state file, encrypted or not.
+func ReadState(path string, key vault.Key) (State, error) {
 	var state State
-	if err := textfile.ReadJSON(path, &state); err != nil {
+	text, err := key.Read(path)
+	if err != nil {
 		return state, fmt.Errorf("cannot read the state file: %w", err)
+	}
+	if err := textfile.ParseJSON(string(text), &state); err != nil {
+		return state, fmt.Errorf("cannot read the state file: %s is not the JSON expected: %w", key.Locate(path), err)
 	}
 	if state.Cookies == nil && state.Origins == nil {
 		return state, fmt.Errorf("%s is not a state file: it has neither cookies nor origins", path)
@@ -34,13 +39,13 @@ func ReadState(path string) (State, error) {
 	return state, nil
 }
 
-// Write saves the state where only its owner can read it.
-func (state State) Write(path string) error {
+// Write saves the state where only its owner can read it, encrypted if there is a key.
+func (state State) Write(path string, key vault.Key) error {
 	data, err := json.MarshalIndent(state, "", "  ")
 	if err != nil {
 		return err
 	}
-	return textfile.Write(path, append(data, '\n'), 0o600)
+	return key.Write(path, append(data, '\n'))
 }
 
 // State gathers the cookies, and the storage of every origin that a tab has shown.
@@ -109,8 +114,8 @@ func (s *Session) exportRest(ctx context.Context, found map[string]page.Stored) 
 }
 
 // LoadFile is Load for a file.
-func (s *Session) LoadFile(ctx context.Context, path string) error {
-	state, err := ReadState(path)
+func (s *Session) LoadFile(ctx context.Context, path string, key vault.Key) error {
+	state, err := ReadState(path, key)
 	if err != nil {
 		return err
 	}

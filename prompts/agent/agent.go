@@ -12,9 +12,10 @@ import (
 	"sync"
 
 	"reel/browser/command"
+	"reel/browser/secret"
 	"reel/browser/signal"
+	"reel/browser/vault"
 	"reel/prompts/model"
-	"reel/scripts/passwords"
 	"reel/scripts/runs"
 )
 
@@ -34,7 +35,7 @@ type Options struct {
 
 	// Trusted are the sites whose pages may submit at any step.
 	Trusted []string
-	// Login is the text of a state file to start with; see BorrowLogin.
+	// Login is the contents of a state file to start with, encrypted or not; see BorrowLogin.
 	Login []byte
 	// Unattended ends the run as handed off where it would ask. Its plan still waits for Approve.
 	Unattended bool
@@ -113,13 +114,16 @@ func Start(ctx context.Context, options Options) (*Agent, error) {
 	}
 	a := &Agent{options: options, done: make(chan struct{}), replies: make(chan reply, 1), interrupt: func() {}}
 	env := append(os.Environ(), options.Env...)
+	if _, err := vault.KeyIn(env).Open("the login to start with", options.Login); err != nil {
+		return nil, err
+	}
 	a.variables = newVariables(env, progress.Variables, origin.Foreign)
 	progress.Task, progress.URL = a.variables.takeFrom(progress.Task), a.variables.takeFrom(progress.URL)
 	progress.Variables = a.variables.names()
 	var err error
 	a.keeper, err = options.Store.Begin(ctx, runs.Subject{
 		Start:     runs.Start{Name: headline(progress.Task), Task: progress.Task, Model: options.Model.Name, From: origin.Run, Foreign: origin.Foreign},
-		Namespace: options.Namespace, Secrets: slices.Concat(a.variables.secrets(), passwords.InEnvironment(env), []string{options.Model.APIKey}),
+		Namespace: options.Namespace, Secrets: slices.Concat(a.variables.secrets(), secret.InEnvironment(env), []string{options.Model.APIKey}),
 	})
 	if err != nil {
 		return nil, err
@@ -260,7 +264,7 @@ func (a *Agent) Wait() State {
 	return state
 }
 
-// Login is the text of a state file with the session's login, after a handoff that kept it.
+// Login is the contents of a state file with the session's login, after a handoff that kept it.
 func (a *Agent) Login() []byte {
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -12,7 +12,7 @@ import (
 
 	"reel/browser/command"
 	"reel/browser/page"
-	"reel/scripts/passwords"
+	"reel/browser/secret"
 )
 
 // consent returns nil only if the user allows it.
@@ -81,7 +81,7 @@ func (r *run) clearPath(ctx context.Context, path, decision string) error {
 }
 
 func (r *run) secretsIn(words []string) string {
-	names := slices.DeleteFunc(r.variables.usedIn(strings.Join(words, " ")), func(name string) bool { return !passwords.IsVariable(name) })
+	names := slices.DeleteFunc(r.variables.usedIn(strings.Join(words, " ")), func(name string) bool { return !secret.IsVariable(name) })
 	return strings.Join(mapped(names, placeholder), " and ")
 }
 

@@ -80,7 +80,7 @@ func (v *variables) names() []string { return slices.Sorted(maps.Keys(v.all())) 
 
 func (v *variables) secrets() (values []string) {
 	for name, value := range v.all() {
-		if passwords.IsVariable(name) {
+		if secret.IsVariable(name) {
 			values = append(values, value)
 		}
 	}
@@ -106,7 +106,7 @@ func (v *variables) hide(text string) string {
 		if len(value) < secret.Shortest {
 			continue
 		}
-		if placeholders[value] = placeholder(name); passwords.IsVariable(name) {
+		if placeholders[value] = placeholder(name); secret.IsVariable(name) {
 			for _, spelling := range secret.Spellings(value) {
 				placeholders[spelling] = placeholder(name)
 			}
@@ -122,7 +122,7 @@ func (v *variables) hide(text string) string {
 // addresses tells the model which variables are web addresses, since it plans by their sites.
 func (v *variables) addresses() (lines []string) {
 	for _, name := range v.names() {
-		if sites := sitesIn(v.expand(placeholder(name))); len(sites) == 1 && !v.foreign && !passwords.IsVariable(name) {
+		if sites := sitesIn(v.expand(placeholder(name))); len(sites) == 1 && !v.foreign && !secret.IsVariable(name) {
 			lines = append(lines, placeholder(name)+" is an address on "+sites[0])
 		}
 	}

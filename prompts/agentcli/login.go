@@ -10,7 +10,6 @@ import (
 
 	"reel/browser/command"
 	"reel/browser/home"
-	"reel/browser/textfile"
 	"reel/prompts/agent"
 )
 
@@ -18,11 +17,11 @@ import (
 func borrowLogin(ctx context.Context, c *command.Call, workbench bool) ([]byte, error) {
 	switch {
 	case c.HasFlag("--state"):
-		text, err := textfile.Read(c.Path(c.Settings.State))
+		text, err := c.Key().Read(c.Path(c.Settings.State))
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the state file: %w", err)
 		}
-		return []byte(text), nil
+		return c.Key().Seal(text), nil
 	case c.HasFlag("--profile"):
 		profile := c.Path(c.Settings.Profile)
 		if info, err := os.Stat(profile); err != nil || !info.IsDir() {

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"reel/browser/vault"
 	"reel/prompts/agent"
 	"reel/scripts/runs"
 )
@@ -68,7 +69,9 @@ func Write(w io.Writer, store runs.Store, id string, login []byte) error {
 		}
 	}
 	text, _ := json.MarshalIndent(m, "", "  ")
-	if err = p.add(manifestName, text); err == nil && login != nil {
+	if err = p.add(manifestName, text); err == nil && vault.IsSealed(login) {
+		err = p.add(loginName+vault.Ending, login)
+	} else if err == nil && login != nil {
 		err = p.add(loginName, login)
 	}
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"reel/browser/vault"
 	"reel/prompts/agent"
 	"reel/scripts/runs"
 )
@@ -36,7 +37,10 @@ func Open(r io.ReaderAt, size int64, store runs.Store) (bundle Bundle, err error
 		}
 		bundle, err = Bundle{}, fmt.Errorf("cannot open the handoff: %w", err)
 	}()
-	if bundle.Login, err = readJSON(archive, loginName); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if bundle.Login, err = readJSON(archive, loginName); errors.Is(err, fs.ErrNotExist) {
+		bundle.Login, err = readSmall(archive, loginName+vault.Ending)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return bundle, err
 	}
 	id := ""
@@ -100,11 +104,15 @@ func inspect(r io.ReaderAt, size int64) (archive *zip.Reader, m manifest, err er
 	return archive, m, nil
 }
 
-func readJSON(archive fs.FS, name string) ([]byte, error) {
+func readSmall(archive fs.FS, name string) ([]byte, error) {
 	if info, err := fs.Stat(archive, name); err == nil && info.Size() > largestJSON {
 		return nil, fmt.Errorf("%s has more than %d MiB", name, largestJSON>>20)
 	}
-	text, err := fs.ReadFile(archive, name)
+	return fs.ReadFile(archive, name)
+}
+
+func readJSON(archive fs.FS, name string) ([]byte, error) {
+	text, err := readSmall(archive, name)
 	if err == nil && !json.Valid(text) {
 		err = fmt.Errorf("%s is not JSON", name)
 	}

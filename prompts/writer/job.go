@@ -22,9 +22,10 @@ func newJob(request Request, apiKey string) job {
 	var secrets secret.Set
 	secrets.Add(apiKey)
 	secrets.Add(told...)
+	secrets.Add(passwords.Credentials(script + "\n" + request.Instruction)...)
 	secrets.Add(request.Secrets...)
 	secrets.Add(request.Page.Secrets...)
-	secrets.Add(passwords.InEnvironment(request.Env)...)
+	secrets.Add(secret.InEnvironment(request.Env)...)
 	secrets.Add(append(inAddress(request.Page.URL), inAddress(request.Failure.URL)...)...)
 	for _, literal := range literals {
 		secrets.Add(literal.Value)
@@ -55,7 +56,7 @@ func inAddress(address string) []string {
 	values := []string{password}
 	parameters, _ := url.ParseQuery(parsed.RawQuery + "&" + parsed.EscapedFragment())
 	for name, given := range parameters {
-		if passwords.IsVariable(name) {
+		if secret.IsVariable(name) {
 			values = append(values, given...)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"reel/browser/command"
-	"reel/scripts/passwords"
+	"reel/browser/secret"
 )
 
 // driving are the first words of the commands that only drive the browser, unless otherDeeds has their whole name.
@@ -72,7 +72,7 @@ func isAmong(c *command.Command, firstWords string) bool {
 
 func addressDeeds(word Word) (deeds []string) {
 	for node := range syntax.Preorder(word.Node) {
-		if variable, ok := node.(*syntax.ParamExp); ok && variable.Param != nil && passwords.IsVariable(variable.Param.Value) {
+		if variable, ok := node.(*syntax.ParamExp); ok && variable.Param != nil && secret.IsVariable(variable.Param.Value) {
 			deeds = append(deeds, "puts $"+variable.Param.Value+" in an address")
 		}
 	}

@@ -1,3 +1,4 @@
+// Package passwords finds what is likely to be secret in a script or a sentence, before any page has said so.
 package passwords
 
 import (
@@ -7,6 +8,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"reel/browser/secret"
 )
 
 // Literal is a password written out in a script, between two byte offsets.
@@ -71,17 +74,43 @@ func (f *passwordFinder) inspect(node syntax.Node, text string, offset int) {
 		}
 	case *syntax.CallExpr:
 		for i, word := range node.Args {
-			if f.typed[node.Args[0].Lit()+" "+strconv.Itoa(i)] {
+			if f.typed[node.Args[0].Lit()+" "+strconv.Itoa(i)] || isPasswordArgument(node.Args[:i]) {
 				f.take(word, offset)
 			}
 		}
+	case *syntax.BinaryCmd:
+		if echo, ok := node.X.Cmd.(*syntax.CallExpr); ok && node.Op == syntax.Pipe && readsPassword(node.Y) &&
+			len(echo.Args) > 1 && (echo.Args[0].Lit() == "echo" || echo.Args[0].Lit() == "printf") {
+			f.take(echo.Args[len(echo.Args)-1], offset)
+		}
 	case *syntax.Stmt:
 		f.take(f.typedPassword(node, text), offset)
+		for _, redirect := range node.Redirs {
+			if redirect.Op == syntax.WordHdoc && readsPassword(node) {
+				f.take(redirect.Word, offset)
+			}
+		}
 	}
 }
 
+// isPasswordArgument reports the words before one, as in `--password` and `set credentials NAME`.
+func isPasswordArgument(before []*syntax.Word) bool {
+	back := func(n int) string {
+		if n > len(before) {
+			return ""
+		}
+		return before[len(before)-n].Lit()
+	}
+	return back(1) == "--password" || back(3) == "set" && (back(2) == "credentials" || back(2) == "auth")
+}
+
+func readsPassword(statement *syntax.Stmt) bool {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	return ok && slices.ContainsFunc(call.Args, func(word *syntax.Word) bool { return word.Lit() == "--password-stdin" })
+}
+
 func (f *passwordFinder) isPasswordVariable(name string) bool {
-	return f.typed[f.qualified(name)] || IsVariable(name)
+	return f.typed[f.qualified(name)] || secret.IsVariable(name)
 }
 
 // typedPassword returns the text of `fill FIELD TEXT`, `type FIELD TEXT` or `find ... fill TEXT` if
@@ -114,7 +143,7 @@ func (f *passwordFinder) typedPassword(statement *syntax.Stmt, text string) *syn
 			about = append(about, comment.Text)
 		}
 	}
-	if !slices.ContainsFunc(about, passwordName().MatchString) {
+	if !slices.ContainsFunc(about, secret.IsMentioned) {
 		return nil
 	}
 	return call.Args[typed]

@@ -34,7 +34,7 @@ func (s Store) RunScript(ctx context.Context, namespace string, script shell.Scr
 	subject := Subject{
 		Start:     Start{Name: filepath.Base(path), Path: path, Digest: Digest(source.Text)},
 		Namespace: namespace, FirstLine: script.Debugger.FirstLine,
-		Secrets: passwords.InEnvironment(append(os.Environ(), script.Env...)),
+		Secrets: append(secret.InEnvironment(append(os.Environ(), script.Env...)), passwords.Credentials(source.Text)...),
 	}
 	for _, literal := range passwords.Literals(source.Text, "") {
 		subject.Secrets = append(subject.Secrets, literal.Value)

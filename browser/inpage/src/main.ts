@@ -20,6 +20,7 @@ import { record, stopRecording } from "./record/record";
 import { roleOf } from "./roles";
 import { scrollBy } from "./scroll";
 import { forgetSheets } from "./sheets";
+import { signInButton, signInField, signInFill, signInForm } from "./signin";
 import { type SnapshotOptions, snapshot } from "./snapshot";
 import { holdStill, letMove } from "./still";
 import { clearStorage, exportOrigin, importOrigin, readStorage, writeStorage } from "./storage";
@@ -192,6 +193,14 @@ const operations = {
     if (needsKeys) expectEntry(field, true);
     return { ...identified(field), needsKeys, proxy: fields.isEditorProxy(field) };
   },
+  signInForm,
+  signInField(query: Query, address: string, secret: boolean) {
+    const element = locate(query, true);
+    const field = fields.controlFor(element, fields.isTextField) ?? element;
+    return { node: signInField(field, secret), ...signInForm(address, secret ? field : undefined) };
+  },
+  signInFill,
+  signInButton,
   checkFilled,
   afterKey,
   checkTyped,

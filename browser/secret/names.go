@@ -1,5 +1,4 @@
-// Package passwords tells from names alone what is likely to be secret, before any page has said so.
-package passwords
+package secret
 
 import (
 	"regexp"
@@ -20,6 +19,9 @@ var (
 		return regexp.MustCompile(`(?i)(field|selector|input|label|file|path|url|dir)$`)
 	})
 )
+
+// IsMentioned reports text, such as a field's name, that speaks of a password.
+func IsMentioned(text string) bool { return passwordName().MatchString(text) }
 
 // IsVariable reports a name such as PASSWORD or API_KEY.
 func IsVariable(name string) bool {

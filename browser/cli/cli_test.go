@@ -83,6 +83,7 @@ func TestDoctorNamesEachProblemAndItsCure(t *testing.T) {
 	}
 	write(t, filepath.Join(root, "agent-browser.json"), "{}")
 	fails(t, home.Command("open", "about:blank"), sandbox)
+	fails(t, home.Command("doctor", "--quick", "--action-policy", "rules.json", "--state", "login.json"), "✗ settings .*rules.json.*login.json")
 }
 
 func TestLinkSparesOtherPrograms(t *testing.T) {

@@ -16,26 +16,8 @@ import (
 	"reel/browser/client"
 	"reel/browser/home"
 	"reel/browser/session"
-	"reel/browser/vault"
 	"reel/browser/wire"
 )
-
-func checkSettings(_ context.Context, v Visit) (findings []Finding) {
-	warnings, err := v.TakeComplaints()
-	if err == nil {
-		_, err = v.SessionOptions()
-	}
-	if err != nil {
-		findings = Found(Fail, err.Error(), "correct or remove it, since browser commands refuse to run")
-	}
-	for _, warning := range warnings {
-		findings = append(findings, Found(Warn, warning, "correct or remove that entry")...)
-	}
-	if findings == nil {
-		return Found(Pass, "files and variables are in order", "")
-	}
-	return findings
-}
 
 // nearestFolder is path, or the folder in which it would be made.
 func nearestFolder(path string) string {
@@ -45,7 +27,7 @@ func nearestFolder(path string) string {
 	return path
 }
 
-func checkHome(context.Context, Visit) []Finding {
+func checkHome(_ context.Context, v Visit) []Finding {
 	const elsewhere = "set REEL_HOME to a folder of your own"
 	dir := home.Dir()
 	info, err := os.Stat(dir)
@@ -83,7 +65,7 @@ func checkHome(context.Context, Visit) []Finding {
 		return repairable(Warn, dir+" holds logins, and is open to other users", chmod, makePrivate)
 	}
 	findings := Found(Pass, dir+" is yours alone", "")
-	if _, err := session.ReadState(home.State(""), vault.KeyIn(os.Environ())); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if _, err := session.ReadState(home.State(string(v.Settings.Namespace)), v.Key()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		findings = append(findings, Found(Fail, err.Error(), "correct it, or move it away and sign in again in the workbench")...)
 	}
 	return findings

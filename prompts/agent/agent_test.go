@@ -27,7 +27,8 @@ func TestAgent(t *testing.T) {
 	for name, test := range map[string]func(*rig){
 		"a task becomes a script": signsIn, "requests are held": holdsRequests, "consent": asksConsent,
 		"stuck": getsStuck, "interjection": hearsTheUser, "pages of data": paginates, "files and servers": handlesFiles,
-		"verdicts": judgesSteps, "going on": goesOn, "a huge page": fitsTheContext,
+		"verdicts": judgesSteps, "going on": goesOn, "a huge page": fitsTheContext, "guards": keepsToGuards,
+		"secrets": keepsSecrets, "no proof": provesNothing, "a link that posts": holdsWhatALinkSends, "a download": replaysFiles,
 	} {
 		t.Run(name, func(t *testing.T) { test(newRig(t, home)) })
 	}
@@ -175,6 +176,7 @@ func hearsTheUser(r *rig) {
 	state := r.agent.Stop()
 	r.equals(state.Outcome, runs.Stopped)
 	r.matches(describe(r.stored(state)), `"text": "Take the blue one",\s*"answer": "Blue it is"`)
+	r.equals(strings.Count(describe(r.stored(state)), `"text": "The user interrupted`), 3)
 	r.matches(fmt.Sprint(r.agent.Interject("late")), "has ended")
 }
 

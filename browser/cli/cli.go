@@ -54,7 +54,10 @@ func Main(table *command.Table, fallback string) int {
 		}
 	}
 	outcome := c.Finish(result, err)
-	c.Print(outcome)
+	if err := c.Print(outcome); err != nil {
+		fmt.Fprintln(os.Stderr, "✗", err)
+		return 1
+	}
 	return outcome.Exit()
 }
 

@@ -28,7 +28,7 @@ func (c Client) KillAll() error {
 	_ = os.RemoveAll(home.OpenSessions(c.Namespace)) // Whoever kills them knows that they are lost.
 	_ = os.RemoveAll(home.Guards(c.Namespace))
 	lock := flock.New(home.Lock(c.Namespace), flock.SetFlag(os.O_RDONLY))
-	if free, _ := lock.TryLock(); free {
+	if free, _ := lock.TryRLock(); free { // No daemon can start meanwhile.
 		_ = os.RemoveAll(home.Scratch(c.Namespace))
 
 		home.RemoveSocket(c.Namespace)

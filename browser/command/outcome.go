@@ -29,20 +29,19 @@ func (o Outcome) Exit() int {
 	return o.Status
 }
 
-// Print writes an outcome for the caller, as text or as JSON.
-func (c *Call) Print(o Outcome) {
+// Print writes an outcome for the caller, as text or as JSON. It fails if the output cannot be written.
+func (c *Call) Print(o Outcome) (err error) {
 	if c.Settings.JSON {
 		encoder := json.NewEncoder(c.Streams.Out)
 		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(o.envelope())
-		return
+		return encoder.Encode(o.envelope())
 	}
 	if o.Err == nil && !o.Silent {
 		text := o.Boundary.Wrap(o.Text)
 		if c.Getenv(wire.TerminalVariable) != "" {
 			text = Printable(text)
 		}
-		_, _ = io.WriteString(c.Streams.Out, text+"\n")
+		_, err = io.WriteString(c.Streams.Out, text+"\n")
 	}
 	var remarks string
 	for _, warning := range o.Warnings {
@@ -57,6 +56,7 @@ func (c *Call) Print(o Outcome) {
 	if remarks != "" {
 		_, _ = io.WriteString(c.Streams.Err, Printable(remarks))
 	}
+	return err
 }
 
 func (o Outcome) envelope() any {

@@ -47,7 +47,7 @@ func batch(ctx context.Context, c *call, args batchArgs) (result, error) {
 			entries = append(entries, entry)
 		} else {
 			_, _ = io.WriteString(c.Streams.Out, strings.Repeat("\n", min(i, 1)))
-			c.Print(outcome)
+			_ = c.Print(outcome) // A caller that has left ends ctx.
 		}
 		if failed = failed || outcome.Exit() != 0; failed && args.Bail || ctx.Err() != nil {
 			break

@@ -45,7 +45,7 @@ func (d *daemon) answer(ctx context.Context, conn io.Writer, reader io.Reader, r
 	// The output and the exit status go in one write, which wakes the caller once.
 	ending := bufio.NewWriter(conn)
 	c.Streams.Out, c.Streams.Err = frameWriter{ending, wire.Stdout}, frameWriter{ending, wire.Stderr}
-	c.Print(outcome)
+	_ = c.Print(outcome) // The caller has left.
 	for _, file := range c.Files {
 		if file.Role != live.Baseline {
 			_ = wire.Write(ending, wire.Drawn, []byte(file.Path))

@@ -296,5 +296,10 @@ func TestLimitsAndAViewerThatStopsReading(t *testing.T) {
 	v.fails("1280 x 2000000 pixels, over the limit", "screenshot", "--full")
 	v.works("", "eval", "document.body.style.height = '20000px'")
 	v.fails("webp holds at most 16383", "screenshot", "--full", "tall.webp")
+	v.works("", "eval", "void (document.body.innerHTML = `<div style='content-visibility: auto'>${'<hr>'.repeat(200_100)}`)")
+	v.fails("limit of 200,000 lines", "--timeout", "120000", "snapshot")
+	full := exec.Command("sh", "-c", "reel --version >/dev/full")
+	full.Env = v.Env
+	v.start(full)(1, "no space left")
 	v.works("^Form\n$", "get", "title")
 }

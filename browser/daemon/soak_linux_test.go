@@ -23,6 +23,10 @@ const (
 	soakStages   = 10
 	soakRounds   = 5 // of 20 commands, in each session and stage
 	soakLimit    = 15 * time.Minute
+
+	stageCommands = soakSessions * soakRounds * 20
+	// An open session lists its requests, messages and commands, up to limits that the soak does not reach.
+	loggedPerCommand = 1500 // bytes
 )
 
 const soakPage = `<title>Soak</title><label>Name <input id="name"></label><input id="secret" type="password">
@@ -98,7 +102,8 @@ func TestSoak(t *testing.T) {
 	defer stopWatching()
 	v.watchAlong(watching)
 
-	start := time.Now()
+	v.works("closed", "--session", "s0", "close")
+	empty, start := v.footprint(), time.Now()
 	var stages []footprint
 	t.Log("commands  seconds  heap MiB  goroutines  descriptors  daemon MiB  browser MiB  processes")
 	for stage := 1; stage <= soakStages; stage++ {
@@ -111,29 +116,35 @@ func TestSoak(t *testing.T) {
 		}
 		now := v.footprint()
 		stages = append(stages, now)
-		t.Logf("%8d %8.0f %9.1f %11d %12d %11d %12d %10d", stage*soakSessions*soakRounds*len(round("", "")), time.Since(start).Seconds(),
+		t.Logf("%8d %8.0f %9.1f %11d %12d %11d %12d %10d", stage*stageCommands, time.Since(start).Seconds(),
 			float64(now.HeapBytes)/(1<<20), now.Goroutines, now.Descriptors, now.daemonKiB>>10, now.browserKiB>>10, now.processes)
 	}
-	judge(t, stages[1], stages[len(stages)-1])
-	stopWatching()
 	v.works("s9", "close", "--all")
+	for n := range soakSessions {
+		v.works("", "--session", fmt.Sprint("s", n), "session", "script", "--clear")
+	}
+	closed := v.footprint()
+	t.Logf("with all closed: %.1f MiB of heap, %d goroutines, %d descriptors; at the start: %.1f, %d, %d", float64(closed.HeapBytes)/(1<<20),
+		closed.Goroutines, closed.Descriptors, float64(empty.HeapBytes)/(1<<20), empty.Goroutines, empty.Descriptors)
+	judge(t, "while open", stages[1], stages[len(stages)-1], (soakStages-2)*stageCommands*loggedPerCommand)
+	judge(t, "once closed", empty, closed, 1<<20)
+	stopWatching()
 	v.AwaitNothingLeft(t, v.temp)
 }
 
-// judge allows the heap what the sessions' logs of requests and messages take, which have limits of their own.
-func judge(t *testing.T, warm, last footprint) {
+func judge(t *testing.T, when string, warm, last footprint, heapSlack int) {
 	for _, figure := range []struct {
 		name              string
 		warm, last, slack int
 	}{
-		{"bytes of heap", warm.HeapBytes, last.HeapBytes, 4 << 20},
-		{"goroutines", warm.Goroutines, last.Goroutines, 10},
+		{"bytes of heap", warm.HeapBytes, last.HeapBytes, heapSlack},
+		{"goroutines", warm.Goroutines, last.Goroutines, 5},
 		{"descriptors", warm.Descriptors, last.Descriptors, 2},
 		{"processes", warm.processes, last.processes, soakSessions},
 		{"KiB in the browser", warm.browserKiB, last.browserKiB, warm.browserKiB / 2},
 	} {
 		if figure.last > figure.warm+figure.slack {
-			t.Errorf("%s grew from %d to %d", figure.name, figure.warm, figure.last)
+			t.Errorf("%s, %s grew from %d to %d", when, figure.name, figure.warm, figure.last)
 		}
 	}
 }

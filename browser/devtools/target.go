@@ -26,7 +26,12 @@ func (c *Conn) newTarget(parent context.Context, session proto.TargetSessionID) 
 	t := &Target{conn: c, session: session, handlers: map[string]func(json.RawMessage){}}
 	t.life, t.end = context.WithCancelCause(parent)
 	c.targets.Store(session, t)
-	context.AfterFunc(t.life, func() { c.targets.Delete(session) })
+	context.AfterFunc(t.life, func() {
+		c.targets.Delete(session)
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		clear(t.handlers) // A logged request keeps its target, and would keep the whole page through these.
+	})
 	On(t, func(e proto.TargetDetachedFromTarget) {
 		if child, ok := c.targets.Load(e.SessionID); ok {
 			child.(*Target).end(ErrDetached)

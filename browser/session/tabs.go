@@ -62,6 +62,11 @@ func (s *Session) adopt(target *devtools.Target, info *proto.TargetTargetInfo) {
 func (s *Session) dropClosedTabs() {
 	closed := func(tab *Tab) bool { return tab != nil && tab.Page.Target().Err() != nil }
 	s.tabs = slices.DeleteFunc(s.tabs, closed)
+	for _, tab := range s.tabs {
+		for closed(tab.previous) {
+			tab.previous = tab.previous.previous
+		}
+	}
 	for closed(s.current) {
 		s.current = s.current.previous
 	}

@@ -21,6 +21,8 @@ interface Line extends Listed {
   value: string;
 }
 
+const mostLines = 200_000;
+
 const listening = new WeakSet<Element>();
 
 /** Notes that the page listens for clicks on element. */
@@ -80,6 +82,7 @@ class Walker {
     const drawn = !plain && isLeftOut(element) ? "gone" : howDrawn(element, tag);
     if (drawn === "gone") return;
     const start = this.lines.length;
+    if (start > mostLines) throw new Error("the snapshot is over the limit of 200,000 lines; -s takes a part");
     const controlsBefore = this.controls;
     const disables = Number(!plain && element.getAttribute("aria-disabled") === "true");
     this.ariaDisabled += disables;

@@ -94,26 +94,15 @@ func TestPlantedSecretsReachNoFileAndNoModel(t *testing.T) {
 	s := newServer(t, append(model.Env(), "OPENAI_API_KEY="+plantedKey, "AGENT_BROWSER_ENCRYPTION_KEY="+fileKey, "SITE="+site.URL,
 		"WORD="+typedPassword, "INSIDE="+urlPassword, "HEADER="+strings.Fields(sentHeader)[1])...).start()
 	s.writeScript("tattle.sh", tattlingScript)
-	tattle, root := filepath.Join(s.scripts, "tattle.sh"), filepath.Dir(s.home.Dir)
+	tattle := filepath.Join(s.scripts, "tattle.sh")
 	log := s.listen("desk", "")
-	clean := func(place, text, proof string) {
-		t.Helper()
-		if !strings.Contains(text, proof) {
-			t.Errorf("%s lacks %q:\n%s", place, proof, text)
-		}
-		for _, word := range plantedWords {
-			if at := strings.Index(text, word); at >= 0 {
-				t.Errorf("%s holds a secret: %q", place, text[max(0, at-80):min(len(text), at+40)])
-			}
-		}
-	}
 	output := func(args ...string) string {
 		text, _ := s.home.Command(args...).CombinedOutput()
 		return string(text)
 	}
 	check := func(proof string, args ...string) {
 		t.Helper()
-		clean(strings.Join(args[:min(3, len(args))], " "), output(args...), proof)
+		s.isClean(strings.Join(args[:min(3, len(args))], " "), output(args...), proof)
 	}
 
 	check("Done", "auth", "save", "site", "--url", site.URL+"/login", "--username", "ada", "--password="+vaultPassword)
@@ -133,7 +122,7 @@ func TestPlantedSecretsReachNoFileAndNoModel(t *testing.T) {
 	s.reel("state", "save", "login.json")
 	check(`sid=••••••`, "--session", "workbench", "mcp", "call", "batch", `{"bail": false, "commands": ["snapshot", "get value #note", "get url", "console",
 		"cookies", "eval document.cookie", "network requests --json", "state show login.json --json", "expect title other --timeout 0"]}`)
-	clean("Ask AI", s.shows(s.listen("ask", `{"Prompt": "Print the title"}`), "proposal|error"), "reel get title")
+	s.isClean("Ask AI", s.shows(s.listen("ask", `{"Prompt": "Print the title"}`), "proposal|error"), "reel get title")
 	check("reel get title", "--session", "workbench", "write", "Print the title")
 	s.writeScript("spelled.sh", spelledScript)
 	output("write", "Print the title", "--script", filepath.Join(s.scripts, "spelled.sh"))
@@ -141,26 +130,45 @@ func TestPlantedSecretsReachNoFileAndNoModel(t *testing.T) {
 	check("about to send POST", "agent", "Sign in with $PASSWORD", "--url", site.URL+"/home", "--yes", "--lend-logins", "--handoff", "on.zip", "--handoff-login")
 	check("PASSWORD", "runs", "script")
 	s.reel("close")
-	clean("the debug log", s.shows(log, `workbench close.*exit 0`), "eval document.cookie")
+	s.isClean("the debug log", s.shows(log, `workbench close.*exit 0`), "eval document.cookie")
 	s.home.Env = append(s.home.Env, "AGENT_BROWSER_ENCRYPTION_KEY=")
 	check("AGENT_BROWSER_ENCRYPTION_KEY is not set", "agent", "--resume", "on.zip", "--yes")
 
 	for i, request := range model.Requests() {
-		clean(fmt.Sprint("model request ", i+1), request.Body, "")
+		s.isClean(fmt.Sprint("model request ", i+1), request.Body, "")
 	}
-	clean("the model's view", model.Requests()[0].User+model.Requests()[5].User, "Home")
-	clean("the script as the model sees it", model.Requests()[2].User, "reel set credentials ada")
-	files := filesIn(t, os.DirFS(root))
-	for _, name := range []string{"junit.xml", "run.html", "on.zip/login.json.enc", "home/state.json.enc", "home/auth/site.json", "home/daemon/log"} {
+	s.isClean("the model's view", model.Requests()[0].User+model.Requests()[5].User, "Home")
+	s.isClean("the script as the model sees it", model.Requests()[2].User, "reel set credentials ada")
+	s.hasCleanFiles("junit.xml", "run.html", "on.zip/login.json.enc", "home/state.json.enc", "home/auth/site.json", "home/daemon/log")
+}
+
+// isClean fails on a planted secret, and on a text whose lack of proof shows that nothing was tried.
+func (s *server) isClean(place, text, proof string) {
+	s.Helper()
+	if !strings.Contains(text, proof) {
+		s.Errorf("%s lacks %q:\n%s", place, proof, text)
+	}
+	for _, word := range plantedWords {
+		if at := strings.Index(text, word); at >= 0 {
+			s.Errorf("%s holds a secret: %q", place, text[max(0, at-80):min(len(text), at+40)])
+		}
+	}
+}
+
+// hasCleanFiles searches all that the user's folder holds, which must include the expected files.
+func (s *server) hasCleanFiles(expected ...string) {
+	root := filepath.Dir(s.home.Dir)
+	files := filesIn(s.T, os.DirFS(root))
+	for _, name := range expected {
 		if _, found := files[name]; !found {
-			t.Errorf("there is no %s", name)
+			s.Errorf("there is no %s", name)
 		}
 	}
 	for name, text := range files {
-		clean(name, text, "")
+		s.isClean(name, text, "")
 		info, err := os.Stat(filepath.Join(root, name))
 		if err == nil && strings.HasPrefix(name, "home/") && info.Mode().Perm()&0o077 != 0 {
-			t.Errorf("%s has mode %v", name, info.Mode())
+			s.Errorf("%s has mode %v", name, info.Mode())
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"reel/browser/command"
 	"reel/browser/live"
+	"reel/browser/page"
 	"reel/browser/secret"
 	"reel/browser/session"
 )
@@ -53,6 +54,8 @@ func (v *viewer) withoutCredentials(ctx context.Context, event live.Event) live.
 	if s == nil || event.Error == "" && (event.Output == "" || event.Output == command.Done(nil).Text) {
 		return event
 	}
+	ctx, cancel := context.WithTimeout(ctx, page.ActionTimeout) // One frozen browser must not hold up the news of all.
+	defer cancel()
 	var secrets secret.Set
 	secrets.Add(s.Credentials(ctx)...)
 	event.Output, event.Error = secrets.Mask(event.Output), secrets.Mask(event.Error)

@@ -207,9 +207,9 @@ func (p *Page) sendSignIn(ctx context.Context, button selector.Selector, field h
 
 // awaitSignedIn waits until the form has gone for good. Requests after the one numbered before are the login's.
 func (p *Page) awaitSignedIn(ctx context.Context, login SignIn, before int) error {
-	lastAsked := time.Now()
+	start, lastAsked := time.Now(), time.Now()
 	return p.retry(ctx, ActionTimeout, func(ctx context.Context) error {
-		waiting, err := p.answerTo(login, before)
+		sent, waiting, err := p.answerTo(login, before)
 		var refusal string
 		var asksPassword, asksCode, sawTop bool
 		for d, view := range p.signInViews(ctx, login) {
@@ -227,6 +227,8 @@ func (p *Page) awaitSignedIn(ctx context.Context, login SignIn, before int) erro
 			return &notYetError{reason: "the site has not answered"}
 		case asksCode:
 			return errors.New("the site now asks for a one-time code, which you can fill in on the page")
+		case refusal != "" && sent && p.isAtRest(start): // Before that, it may be left from an earlier try.
+			return errors.New(refusal)
 		case asksPassword || refusal != "":
 			lastAsked = time.Now()
 			return &notYetError{reason: cmp.Or(refusal, "the page still asks for a password; it may be wrong, or --submit-selector can name the button")}
@@ -238,7 +240,7 @@ func (p *Page) awaitSignedIn(ctx context.Context, login SignIn, before int) erro
 }
 
 // answerTo looks at the last request that carried the password, and the last that was for the tab's page.
-func (p *Page) answerTo(login SignIn, before int) (waiting bool, err error) {
+func (p *Page) answerTo(login SignIn, before int) (sent, waiting bool, err error) {
 	spellings := secret.Spellings(login.Password)
 	requests := p.host.Log.Requests(false)
 	slices.Reverse(requests)
@@ -252,14 +254,15 @@ func (p *Page) answerTo(login SignIn, before int) (waiting bool, err error) {
 		if at < 0 {
 			continue
 		}
+		sent = true
 		switch r := requests[at]; {
 		case r.Response.Status >= http.StatusBadRequest:
-			return false, fmt.Errorf("the site answered with status %d", r.Response.Status)
+			return true, false, fmt.Errorf("the site answered with status %d", r.Response.Status)
 		case r.Response.Status == 0 && r.Failure != "" && r.Failure != "net::ERR_ABORTED":
-			return false, fmt.Errorf("the request failed: %s", r.Failure)
+			return true, false, fmt.Errorf("the request failed: %s", r.Failure)
 		case r.Response.Status == 0 && r.Failure == "":
 			waiting = waiting || locked(p, func() bool { return p.traffic.open[r.ID] != nil })
 		}
 	}
-	return waiting, nil
+	return sent, waiting, nil
 }

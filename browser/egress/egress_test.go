@@ -121,7 +121,7 @@ func TestAllowedDomainsHold(t *testing.T) {
 	says(t, h, true, "blocked requests to "+o.tcp, "open", site.URL, "--allowed-domains", list, "--ignore-https-errors")
 	h.Run(t, "expect", "title", "tried", "--timeout", "30000")
 	says(t, h, true, `"a;b=%zz sent"`, "eval", `(await fetch("/echo?a;b=%zz", {method: "POST", body: "sent"})).text()`)
-	says(t, h, false, "0 ok", "links")
+	says(t, h, true, "0 broken, 0 ok, 2 skipped", "links")
 	says(t, h, false, blocked, "click", "#popup")
 	h.Run(t, "tab", "close")
 	says(t, h, false, blocked, "click", "#away")

@@ -14,6 +14,9 @@ import (
 // Domains is an allowlist, as sorted patterns between commas. The empty one allows everything.
 type Domains string
 
+// ErrNotListed marks a host that an allowlist leaves out.
+var ErrNotListed = errors.New("not in the allowed domains list")
+
 // pattern is a host, with its subdomains if it was written with *., on one port or on all.
 type pattern struct {
 	host, port string
@@ -131,5 +134,5 @@ func (d Domains) Check(address string) error {
 	case slices.ContainsFunc(d.patterns(), func(p pattern) bool { return p.coversHost(pattern{host: host}) && (p.port == "" || p.port == port) }):
 		return nil
 	}
-	return fmt.Errorf("Domain '%s' is not in the allowed domains list (%s)", fence.SiteOf(address), d) //nolint:staticcheck // Scripts match agent-browser's first words.
+	return fmt.Errorf("Domain '%s' is %w (%s)", fence.SiteOf(address), ErrNotListed, d) //nolint:staticcheck // Scripts match agent-browser's first words.
 }

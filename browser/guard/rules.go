@@ -46,7 +46,7 @@ func (r Rules) Judge(a Action) (toConfirm string, err error) {
 	}
 	for _, p := range r.Policies {
 		if name, refused := p.refusal(a); refused {
-			return "", fmt.Errorf("Action '%s' denied by policy (%s)", name, p.Source) //nolint:staticcheck // Scripts match agent-browser's first words.
+			return "", fmt.Errorf("Action '%s' denied by policy (%s)", name, p.Source)
 		}
 		if name, asks := a.among(p.Confirm); asks {
 			toConfirm = name

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"reel/browser/guard"
 	"reel/browser/page"
 	"reel/browser/session"
 )
@@ -155,7 +156,7 @@ func (o Options) visit(ctx context.Context, probe *session.Probe, group []*Link)
 		}
 		name := o.fragmentOf(link.URL)
 		switch {
-		case errors.As(err, new(avoidedError)):
+		case errors.As(err, new(avoidedError)), errors.Is(err, guard.ErrNotListed):
 			link.State, link.Reason = Skipped, err.Error()
 		case err != nil:
 			link.State, link.Reason = Broken, err.Error()

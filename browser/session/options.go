@@ -28,7 +28,7 @@ type Options struct {
 	Proxy             Proxy    `flag:"--proxy" fixed:"proxy"`
 	DownloadDir       string   `flag:"--download-path"`
 	InitScripts       []string `flag:"--init-script" fixed:"rules"`
-	State             string   `flag:"--state"` // a state file to load at the start
+	State             string   `flag:"--state" fixed:"rules"` // a state file to load at the start
 
 	// Endpoint is a running browser to attach to, or AutoConnect.
 	Endpoint        string            `flag:"--cdp" fixed:"proxy"`
@@ -37,7 +37,7 @@ type Options struct {
 	Grid grid.Address `flag:"--grid" fixed:"proxy"`
 
 	// Restore is a state file that is loaded at the start, if it exists, and kept up to date.
-	Restore    string    `flag:"--restore"`
+	Restore    string    `flag:"--restore" fixed:"rules"`
 	NeverSave  bool      `flag:"--restore-save"`
 	RestoreKey vault.Key `flag:"AGENT_BROWSER_ENCRYPTION_KEY"`
 

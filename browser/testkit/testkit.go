@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -40,13 +39,8 @@ func buildAndRun(m *testing.M) (status int, err error) {
 		return 1, err
 	}
 	defer os.RemoveAll(binDir)
-	build := exec.Command("go", "build", "-o", Binary(), "reel")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if Racing {
-		build.Args, build.Env = slices.Insert(build.Args, 2, "-race"), append(build.Env, "CGO_ENABLED=1")
-	}
-	if output, err := build.CombinedOutput(); err != nil {
-		return 1, fmt.Errorf("go build: %w\n%s", err, output)
+	if err := provideBinary(); err != nil {
+		return 1, err
 	}
 	if err := os.Symlink(Binary(), filepath.Join(binDir, "agent-browser")); err != nil {
 		return 1, err

@@ -28,15 +28,17 @@ import (
 )
 
 func main() {
-	os.Exit(cli.Main(table(), "serve"))
+	os.Exit(cli.Main(table()))
 }
 
 func table() *command.Table {
 	serve := command.Define(command.Spec{Name: "serve", Summary: "Open the workbench; `reel` alone does the same", Needs: command.Nothing}, serve)
 	run := suite.Command(suite.Service{Variable: demo.Variable, Start: startShop})
-	return commands.Table(command.Family{Title: "Runs", Commands: slices.Concat([]*command.Command{run, agentcli.Command()}, report.Commands(), agentcli.RunCommands())},
+	t := commands.Table(command.Family{Title: "Runs", Commands: slices.Concat([]*command.Command{run, agentcli.Command()}, report.Commands(), agentcli.RunCommands())},
 		command.Family{Title: "Coding assistants", Commands: append(append(mcp.Commands(), skills.Commands()...), recorder.Command())},
 		command.Family{Title: "Reel itself", Commands: append([]*command.Command{serve, shell.CleanUpCommand(), lint.Command(), writer.Command()}, cli.Commands(doctor.Check{Category: "model", Run: model.Check})...)})
+	t.Default = serve.Name
+	return t
 }
 
 // startShop lets the example scripts run with no workbench.

@@ -23,12 +23,12 @@ import (
 	"reel/browser/wire"
 )
 
-// Main runs the process's command line and returns its exit status. With no command, reel runs fallback.
-func Main(table *command.Table, fallback string) int {
+// Main runs the process's command line and returns its exit status. With no command, reel runs the table's Default.
+func Main(table *command.Table) int {
 	words := os.Args[1:]
 	line, err := table.Parse(words)
 	if err == nil && line.Command == nil && !line.Help && !line.Version && filepath.Base(os.Args[0]) != "agent-browser" {
-		line, err = table.Parse(append(words, fallback))
+		line, err = table.Parse(append(words, table.Default))
 	}
 	dir, noDir := os.Getwd()
 	c := &command.Call{Dir: dir, Env: append(os.Environ(), wire.Terminal()), Table: table, Streams: wire.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}}

@@ -102,6 +102,8 @@ type Table struct {
 	Families []Family
 	// Lacking maps commands of agent-browser that Reel does not have to what to tell their callers.
 	Lacking map[string]string
+	// Default is the command that `reel` alone runs.
+	Default string
 
 	byName map[string]*Command
 }

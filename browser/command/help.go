@@ -133,7 +133,7 @@ func (t *Table) Reference() string {
 func (t *Table) Markdown() string {
 	cell := strings.NewReplacer("|", `\|`).Replace
 	text := "<!-- Code generated from the command table by `go generate`. DO NOT EDIT. -->\n\n# Commands\n\n" +
-		"[The command line](cli.md) explains selectors, waiting, sessions and settings.\n"
+		"[The command line](cli.md) explains selectors, waiting and sessions, and [Configuration](configuration.md) where options are set.\n"
 	for _, family := range t.Families {
 		text += "\n## " + family.Title + "\n\n| command | does |\n|---|---|\n"
 		for _, c := range family.Commands {

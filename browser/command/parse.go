@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -57,7 +58,19 @@ type parser struct {
 }
 
 // Parse reads a command line. Even with an error, the Line holds the settings that could be read.
+// One that names no command may have the flags of the Default.
 func (t *Table) Parse(words []string) (*Line, error) {
+	line, err := t.parse(words)
+	if mistake, ok := errors.AsType[*UsageError](err); ok && mistake.Type == "unknown_flag" && t.Default != "" {
+		implied, problem := t.parse(slices.Concat([]string{t.Default}, words))
+		if problem == nil || line.Topic == "" && strings.HasPrefix(problem.Error(), "--") { // or only a flag's value is wrong
+			return implied, problem
+		}
+	}
+	return line, err
+}
+
+func (t *Table) parse(words []string) (*Line, error) {
 	p := &parser{Line: &Line{Words: words, secret: map[int]bool{}, flags: map[int]field{}}, table: t}
 	var first error
 	for p.at = 0; p.at < len(words); p.at++ {
@@ -93,6 +106,8 @@ func (p *parser) usage(kind, format string, args ...any) error {
 func (p *parser) word() error {
 	word := p.Words[p.at]
 	switch {
+	case word == "help" && p.Topic == "" && len(p.positionals) == 0:
+		p.Help = true
 	case p.literal || !looksLikeFlag(word):
 		return p.positional(word)
 	case word == "--":

@@ -37,7 +37,12 @@ func (m *Manager) keptGuards(name string) (kept keptGuards, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return kept, nil
 	}
-	if err != nil || json.Unmarshal(data, &kept) != nil || kept.Version != keptGuardsVersion {
+	if err == nil {
+		err = json.Unmarshal(data, &kept)
+	}
+	if kept.Version > keptGuardsVersion {
+		return kept, fmt.Errorf("the guards of session %s have format %d, which needs a newer Reel; `close` ends it", name, kept.Version)
+	} else if err != nil || kept.Version != keptGuardsVersion {
 		return kept, fmt.Errorf("the guards of session %s cannot be read; `close` ends it", name)
 	}
 	return kept, nil

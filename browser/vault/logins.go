@@ -76,13 +76,14 @@ func (l Logins) Names() (names []string, err error) {
 // Read decrypts a login.
 func (l Logins) Read(name string) (login Login, err error) {
 	var e entry
-	if err := textfile.ReadJSON(l.path(name), &e); err != nil {
-		return login, unknownIfMissing(name, err)
-	}
 	var plain []byte
-	switch {
+	switch err = textfile.ReadJSON(l.path(name), &e); {
+	case e.Version > version:
+		err = fmt.Errorf("%s has format %d, which needs a newer Reel", l.path(name), e.Version)
+	case err != nil:
+		err = unknownIfMissing(name, err)
 	case e.Version != version:
-		err = fmt.Errorf("%s has format %d, and this Reel reads format %d", l.path(name), e.Version, version)
+		err = fmt.Errorf("%s is not a login that Reel saved", l.path(name))
 	case e.OwnKey:
 		plain, err = l.unlockWithOwnKey(name, e.Sealed)
 	default:

@@ -48,11 +48,10 @@ func configPath() string { return home.Path("config.json") }
 
 func readConfig() (config, error) {
 	var c config
-	if err := readIfThere(&c); err != nil {
+	if err := readIfThere(&c); c.Version > configVersion { // Its other fields may no longer fit.
+		return config{}, fmt.Errorf("%s has version %d, which needs a newer Reel", configPath(), c.Version)
+	} else if err != nil {
 		return config{}, err
-	}
-	if c.Version > configVersion {
-		return config{}, fmt.Errorf("%s has version %d, and this Reel reads version %d; update Reel", configPath(), c.Version, configVersion)
 	}
 	keys := map[string]string{}
 	for address, key := range c.Keys {

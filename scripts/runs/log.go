@@ -17,6 +17,8 @@ import (
 // Version is that of the log's format.
 const Version = 1
 
+var errNewer = errors.New("needs a newer Reel")
+
 const logName = "events.jsonl"
 
 // entry is one line of the log. Exactly one field before Time is set, so a line opens with its kind.
@@ -88,10 +90,11 @@ func readLog(path string, visit func(entry), kinds ...string) error {
 	for reader := bufio.NewReaderSize(file, 64<<10); ; {
 		line, err := reader.ReadBytes('\n')
 		var e entry
-		if isOfKind(line, kinds) && json.Unmarshal(line, &e) == nil {
-			if e.Start != nil && e.Start.Version > Version {
-				return fmt.Errorf("%s has format %d, which needs a newer Reel", path, e.Start.Version)
-			}
+		whole := isOfKind(line, kinds) && json.Unmarshal(line, &e) == nil
+		if e.Start != nil && e.Start.Version > Version { // Its other fields may no longer fit.
+			visit(entry{Start: e.Start, Time: e.Time})
+			return fmt.Errorf("%s has format %d, which %w", path, e.Start.Version, errNewer)
+		} else if whole {
 			visit(e)
 		}
 		if errors.Is(err, io.EOF) {

@@ -1,22 +1,29 @@
 // Package runs keeps the evidence of each run: a folder with one append-only log, and the pictures that it names.
 package runs
 
-import "reel/browser/live"
+import (
+	"fmt"
+
+	"reel/browser/live"
+	"reel/scripts/shell"
+)
 
 // Outcome is how a run ended, or that it has not.
 type Outcome string
 
-// The outcomes of a run. The first four are those of package shell.
+// The outcomes of a run.
 const (
-	Passed   Outcome = "passed"
-	Failed   Outcome = "failed"
-	Stopped  Outcome = "stopped"
-	TimedOut Outcome = "timeout"
+	Passed           = Outcome(shell.Passed)
+	Failed           = Outcome(shell.Failed)
+	Stopped          = Outcome(shell.Stopped)
+	TimedOut         = Outcome(shell.TimedOut)
 	Running  Outcome = "running"
 	Killed   Outcome = "killed" // its keeper ended before it did
 	// Only the agent's runs end in these ways.
 	Unchecked Outcome = "unchecked" // it finished, but no expectation passed after its last action
 	HandedOff Outcome = "handoff"
+	// Unreadable is what a list says of a run that a newer Reel wrote.
+	Unreadable Outcome = "unreadable"
 )
 
 // Summary is a run without its steps. Times are Unix milliseconds.
@@ -68,6 +75,14 @@ type Run struct {
 	Steps    []Step    `json:"steps"`
 	Pictures []Picture `json:"pictures"` // in the order of time
 	Output   string    `json:"output"`   // the end of what the script printed
+}
+
+// Step finds a step by its number.
+func (run *Run) Step(number int) (Step, error) {
+	if number < 1 || number > len(run.Steps) {
+		return Step{}, fmt.Errorf("the run has no step %d; it has %d", number, len(run.Steps))
+	}
+	return run.Steps[number-1], nil
 }
 
 // Step is one command, and all that happened from its start until the next.

@@ -47,13 +47,15 @@ func (s Store) ids() ([]string, error) {
 	return ids, err
 }
 
-// List summarises the runs, newest first. It leaves out folders that hold no log that it can read.
+// List summarises the runs, newest first. It leaves out folders that hold no log.
 func (s Store) List() ([]Summary, error) {
 	ids, err := s.ids()
 	list := []Summary{}
 	for _, id := range ids {
 		if summary, err := s.Summarise(id); err == nil {
 			list = append(list, summary)
+		} else if errors.Is(err, errNewer) { // Without it, an older run would pass for the latest.
+			list = append(list, Summary{ID: id, Start: summary.Start, Started: summary.Started, Outcome: Unreadable})
 		}
 	}
 	return list, err
@@ -128,12 +130,13 @@ func (s Store) Annotate(id string, review Review) error {
 		return err
 	case run.Outcome == Running:
 		return errors.New("the run is still going; mark its steps when it has ended")
-	case review.Step < 1 || review.Step > len(run.Steps):
-		return fmt.Errorf("the run has no step %d; it has %d", review.Step, len(run.Steps))
 	case !slices.Contains([]Verdict{"", Approved, Flagged, Incorrect}, review.Verdict):
 		return fmt.Errorf("a step is approved, flagged or incorrect, not %q", review.Verdict)
 	case len(review.Note) > longestNote:
 		return fmt.Errorf("a note holds at most %d bytes", longestNote)
+	}
+	if _, err := run.Step(review.Step); err != nil {
+		return err
 	}
 	log, err := os.OpenFile(filepath.Join(s.Dir, id, logName), os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package handoff puts a run of the agent in one file, from which another Reel goes on. docs/handoff.md has the format.
+// Package handoff puts a run of the agent in one file, from which another Reel goes on. docs/formats.md has the format.
 package handoff
 
 import (

@@ -47,7 +47,11 @@ func runFenced(ctx context.Context, c *command.Call, line *command.Line, run fun
 	}
 	var lastSent atomic.Pointer[time.Time]
 	ctx, cancel := context.WithCancelCause(page.WithProgram(ctx, page.Program{
-		Acts: acts, Touching: f.NoteInput, Sending: func() { lastSent.Store(new(time.Now())) },
+		Acts: acts, Touching: f.NoteInput, Sending: func() {
+			if lastSent.Store(new(time.Now())); line.Command.Name == "open" || line.Command.Name == "tab new" {
+				f.NoteOpening()
+			}
+		},
 	}))
 	defer cancel(nil)
 	refusals := f.Refusals()

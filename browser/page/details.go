@@ -18,6 +18,7 @@ type Details struct {
 	Value      string      `json:"value"`
 	Text       string      `json:"text"`
 	Secret     bool        `json:"secret"`
+	Origin     string      `json:"origin"` // of its document
 	Checked    bool        `json:"checked"`
 	Disabled   bool        `json:"disabled"`
 	Attributes [][2]string `json:"attributes"`

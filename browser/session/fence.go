@@ -35,6 +35,8 @@ type terms struct {
 	live.Fence
 	byPerson  bool
 	lastInput time.Time // a program's
+	// inputLeads is whether a page that loads now follows from input that was not allowed to submit.
+	inputLeads bool
 }
 
 type hold struct {
@@ -67,8 +69,11 @@ func (f *Fence) SetDriver(person bool) { f.change(func() { f.terms.byPerson = pe
 
 // NoteInput marks every page that is open now as one that a program has acted on, since pages can talk to each other.
 func (f *Fence) NoteInput() {
-	f.change(func() { f.terms.byPerson, f.terms.lastInput = false, time.Now() })
+	f.change(func() { f.terms.byPerson, f.terms.lastInput, f.terms.inputLeads = false, time.Now(), !f.terms.Submits })
 }
+
+// NoteOpening says that the next page loads because a program has named its address.
+func (f *Fence) NoteOpening() { f.change(func() { f.terms.inputLeads = false }) }
 
 // waiting leaves out the holds of a browser that has gone.
 func (f *Fence) waiting() (holds []*hold) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -169,7 +170,10 @@ func (r *outgoing) untrustedSite(by terms) string {
 		return ""
 	default:
 		sender := r.sender()
-		if from, r.NetworkID = sender.URL, cmp.Or(sender.Request, r.NetworkID); sender.Since.After(by.lastInput) {
+		from, r.NetworkID = sender.URL, cmp.Or(sender.Request, r.NetworkID)
+		// A link may lead to a page that unsubscribes or deletes as it loads. What it tells other sites is mostly analytics.
+		isOwn := fence.Covers(append([]string{"*." + strings.TrimPrefix(fence.SiteOf(from), "www.")}, by.Sites...), r.Request.URL)
+		if sender.Since.After(by.lastInput) && (!by.inputLeads || !isOwn) {
 			return ""
 		}
 	}

@@ -167,7 +167,16 @@ func (a *Agent) update(change func(*State)) {
 // Approve starts the work on a plan: the one proposed, or the user's edit of it. Steps that have ended stay as they are.
 func (a *Agent) Approve(plan Plan) error {
 	state, _ := a.State()
-	plan, err := a.tidy(plan.mapText(a.takeIn), state.Plan)
+	proposed := map[string]bool{} // A $NAME that the model wrote must not fetch that variable.
+	for _, step := range state.Plan.Steps {
+		proposed[step.Action], proposed[step.Target], proposed[step.Expect] = true, true, true
+	}
+	plan, err := a.tidy(plan.mapText(func(text string) string {
+		if proposed[oneLine(text)] {
+			return text
+		}
+		return a.takeIn(text)
+	}), state.Plan)
 	if err != nil {
 		return err
 	}

@@ -97,7 +97,8 @@ func holdsRequests(r *rig) {
 	r.asks(agent.Leaving, "localhost", allow)
 	state := r.ends(runs.Passed)
 	r.equals(r.count("POST"), 3)
-	r.equals(strings.Count(state.Script(), "Buy"), 3)
+	r.matches(state.Script(), `(?s)# Left out, since the user refused[^\n]*Buy`)
+	r.equals(strings.Count(state.Script(), `reel click 'role=button[name="Buy"]'`), 3)
 
 	r.options.Unattended = true
 	r.approved("Look around", plan("Browse"), buy)

@@ -39,7 +39,7 @@ func (r *run) openBrowser(ctx context.Context) (*browser, error) {
 	}
 	b := newBrowser(r.options.Namespace, state.Session, append(slices.Clone(r.options.Env),
 		r.keeper.Env(), live.FencedVariable+"=1", "REEL_SOURCE="+live.Agent, live.ConfirmedVariable+"=", "AGENT_BROWSER_IDLE_TIMEOUT_MS=0",
-		"AGENT_BROWSER_SCREENSHOT_DIR="+folder, "AGENT_BROWSER_DOWNLOAD_PATH="+filepath.Join(folder, "downloads")))
+		"AGENT_BROWSER_SCREENSHOT_DIR="+folder, "AGENT_BROWSER_DOWNLOAD_PATH="+filepath.Join(folder, downloadsFolder)))
 	b.daemon.Dir = folder
 	var err error
 	// The fence outlasts a stop, until the session is closed.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"reel/browser/command"
+	"reel/browser/fence"
 	"reel/browser/page"
 	"reel/browser/secret"
 )
@@ -35,9 +37,11 @@ func (r *run) clear(ctx context.Context, line *command.Line, shown []string) err
 		}
 		return r.consent(ctx, Eval, decision, "May it run this code in the page?")
 	}
-	if secrets := r.secretsIn(shown); secrets != "" && !isAmong(name, "expect") && !r.typesPassword(ctx, line) {
-		if err := r.consent(ctx, Secret, decision, "This is not a password field. May it use "+secrets+" here?"); err != nil {
-			return err
+	if secrets := r.secretsIn(shown); secrets != "" && !isAmong(name, "expect") {
+		if doubt := r.doubtAboutField(ctx, line); doubt != "" {
+			if err := r.consent(ctx, Secret, decision, doubt+" May it use "+secrets+" here?"); err != nil {
+				return err
+			}
 		}
 	}
 	if !handlesFiles(line.Words, name) {
@@ -48,7 +52,9 @@ func (r *run) clear(ctx context.Context, line *command.Line, shown []string) err
 		if slices.Contains(line.ElementWords(), at) && name != "screenshot" && name != "wait" {
 			continue
 		}
-		if _, value, isFlag := strings.Cut(word, "="); isFlag && strings.HasPrefix(word, "-") {
+		shown[at] = strings.Replace(shown[at], r.browser.daemon.Dir+"/", "./", 1) // A script has a folder of its own.
+		// A path may start like a flag, so the word as a whole must be inside too.
+		if _, value, isFlag := strings.Cut(word, "="); isFlag && strings.HasPrefix(word, "-") && isInside(word) {
 			word = value
 		} else if users := filepath.Join(r.options.Dir, word); name == "upload" && at > 1 && isInside(word) && !exists(r.browser.path(word)) && exists(users) {
 			word, line.Words[at], shown[at] = users, users, users
@@ -85,14 +91,20 @@ func (r *run) secretsIn(words []string) string {
 	return strings.Join(mapped(names, placeholder), " and ")
 }
 
-func (r *run) typesPassword(ctx context.Context, line *command.Line) bool {
-	if !isAmong(line.Command.Name, "fill,type") {
-		return false
+// doubtAboutField is empty for a command that types into a password field of an approved site.
+func (r *run) doubtAboutField(ctx context.Context, line *command.Line) string {
+	var field page.Details
+	if isAmong(line.Command.Name, "fill,type") {
+		text, _ := r.browser.look(ctx, "get", "details", line.Words[line.ElementWords()[0]])
+		_ = json.Unmarshal([]byte(text), &field) // What cannot be read is no password field.
 	}
-	field := line.Words[line.ElementWords()[0]]
-	text, err := r.browser.look(ctx, "get", "details", field)
-	var details page.Details
-	return err == nil && json.Unmarshal([]byte(text), &details) == nil && details.Secret
+	switch {
+	case !field.Secret:
+		return "This is not a password field."
+	case !fence.Covers(r.approvedSites, field.Origin):
+		return "This field belongs to " + cmp.Or(fence.SiteOf(field.Origin), "an unknown site") + ", which is not among the sites that you approved."
+	}
+	return ""
 }
 
 // checkVariables makes sure that those in a command have values, and are the run's to use.

@@ -24,8 +24,13 @@ func consult[T any](ctx context.Context, r *run, kind runs.RemarkKind, prompt mo
 	prompt.User = r.keeper.Secrets.Mask(prompt.User)
 	for message, attempt := prompt.User, 0; ; attempt++ {
 		var value T
+		if ctx.Err() != nil {
+			return value, context.Cause(ctx)
+		}
 		remark, err := r.request(ctx, kind, prompt)
 		if ctx.Err() != nil {
+			remark.Text = "The user interrupted this request."
+			r.keeper.Remark(remark)
 			return value, context.Cause(ctx)
 		}
 		unusable := err == nil || errors.Is(err, model.ErrCutOff) || errors.Is(err, model.ErrEmptyReply)
@@ -63,9 +68,7 @@ func (r *run) request(ctx context.Context, kind runs.RemarkKind, prompt model.Pr
 		}
 		r.update(func(s *State) { s.Thinking = strings.TrimSpace(reply.Reasoning + "\n" + thought) })
 	})
-	if ctx.Err() == nil {
-		r.lastSystem = prompt.System
-	}
+	r.lastSystem = prompt.System
 	remark.Reasoning, remark.Reply, remark.Millis = reply.Reasoning, reply.Text, since(remark)
 	remark.Tokens = runs.Tokens{In: reply.Usage.In, Out: reply.Usage.Out, Estimated: reply.Usage.Estimated}
 	r.update(func(s *State) {

@@ -96,29 +96,54 @@ func (r *run) drive(ctx, turn context.Context, words []string) (lasting []string
 	}
 	lasting = slices.Clone(words)
 	for _, at := range line.ElementWords() {
-		if line.Words[at], err = r.lastingSelector(turn, line.Words[at], line.Command.Acts()); err != nil {
+		given := line.Words[at]
+		if line.Words[at], err = r.lastingSelector(turn, given, line.Command.Acts()); err != nil {
 			return words, "", err
+		} else if line.Words[at] != given {
+			lasting[at] = r.variables.hide(line.Words[at])
 		}
-		lasting[at] = r.variables.hide(line.Words[at])
+	}
+	if line.Command.Acts() {
+		r.keepDownloads(turn)
+	}
+	if turn.Err() != nil {
+		return lasting, "", turn.Err()
 	}
 	if err := r.clear(ctx, line, lasting); err != nil {
 		return lasting, "", err
 	}
 	acts, isCheck := line.Command.Acts(), isAmong(line.Command.Name, "expect")
 	if acts {
-		r.checked, r.attempt.passed, turn = false, "", ctx
+		r.attempt.passed, turn = "", ctx
 	}
 	output, err = r.send(ctx, turn, line)
 	switch {
 	case isCheck && err == nil:
-		r.checked, r.attempt.passed, r.attempt.failed = true, spell(lasting), ""
+		r.attempt.passed, r.attempt.failed = spell(lasting), ""
 	case isCheck && turn.Err() == nil:
-		r.checked, r.attempt.passed, r.attempt.failed = false, "", spell(lasting)
+		r.attempt.passed, r.attempt.failed = "", spell(lasting)
+	case acts && errors.Is(err, errRefused):
+		r.addLine(Line{Comment: "Left out, since the user refused it or a request that it caused: " + spell(lasting)})
+	case err == nil && isAmong(line.Command.Name, "fill,type"):
+		r.nameNewPassword(ctx, lasting)
+	case err == nil && handlesFiles(line.Words, line.Command.Name) && isAmong(line.Command.Name, "download,wait"):
+		lasting = r.withDownloadPath(lasting, output)
 	}
 	if err == nil && !isAmong(line.Command.Name, "snapshot,console,errors,network,tab list,dialog status,diff snapshot") {
 		r.addLine(Line{Words: lasting})
 	}
 	return lasting, withoutCredentials(line, output), err
+}
+
+// nameNewPassword makes a variable of a password that the model has read or made up. A stored run masks it, and
+// its script would type the mask.
+func (r *run) nameNewPassword(ctx context.Context, words []string) {
+	known, _ := r.browser.daemon.Secrets(ctx)
+	for at := 2; at < len(words); at++ {
+		if slices.Contains(known, words[at]) {
+			words[at] = r.takeIn(r.variables.addPassword(words[at]))
+		}
+	}
 }
 
 // send runs a command, and sees to the requests that are held meanwhile.

@@ -45,6 +45,7 @@ func (r *run) agree(ctx context.Context) error {
 		}
 		if reply.plan != nil {
 			r.update(func(s *State) { s.Plan = *reply.plan })
+			r.approvedSites = slices.Clone(reply.plan.Sites)
 			remark := r.newRemark(runs.Planned, reply.plan.String())
 			remark.Answer = "Approved"
 			r.milestone(remark)
@@ -69,8 +70,8 @@ func (r *run) propose(ctx context.Context) error {
 	plan, err := consult(ctx, r, runs.Planned, model.Prompt{System: planSystem, User: message + "Reply with the plan.", Schema: []byte(planSchema)},
 		func(plan *Plan) (text string, err error) {
 			// What a model calls a site may be none, such as "the shop".
-			plan.Sites = slices.DeleteFunc(plan.Sites, func(site string) bool { return siteOf(r.variables.expand(site)) == "" })
-			plan.Sites = append(sitesIn(r.variables.expand(progress.Task+" "+progress.URL)), plan.Sites...)
+			plan.Sites = slices.DeleteFunc(plan.Sites, func(site string) bool { return siteOf(r.variables.expandPlain(site)) == "" })
+			plan.Sites = append(sitesIn(r.variables.expandPlain(progress.Task+" "+progress.URL)), plan.Sites...)
 			for i, step := range plan.Steps {
 				plan.Steps[i] = Step{Action: step.Action, Target: step.Target, Expect: step.Expect, Submits: step.Submits}
 			}
@@ -89,7 +90,7 @@ func (r *run) propose(ctx context.Context) error {
 func (a *Agent) tidy(plan, earlier Plan) (Plan, error) {
 	tidy := Plan{Sites: []string{}, Steps: slices.DeleteFunc(slices.Clone(earlier.Steps), func(step Step) bool { return step.Status == "" })}
 	for _, given := range plan.Sites {
-		switch site := siteOf(a.variables.expand(given)); {
+		switch site := siteOf(a.variables.expandPlain(given)); {
 		case site == "" && strings.TrimSpace(given) != "":
 			return tidy, notASite(given)
 		case site != "" && !slices.Contains(tidy.Sites, site):

@@ -21,6 +21,7 @@ type memory struct {
 	history   []string // thoughts and commands, in brief
 	results   []string // those of the last turn, in full
 	brief     []string // the same, for history
+	outputs   []string // of those that succeeded, without the model's own words
 	lastError string
 	advice    string
 	seen      view
@@ -32,8 +33,8 @@ type memory struct {
 
 func (m *memory) beginTurn(v view, thought string) {
 	m.history = append(append(m.history, m.brief...), "You thought: "+shorten(oneLine(thought), 300))
-	m.read, m.sawPicture = strings.Join(m.results, "\n"), m.images != nil
-	m.results, m.brief, m.advice, m.seen, m.images = nil, nil, "", v, nil
+	m.read, m.sawPicture = strings.Join(m.outputs, "\n"), m.images != nil
+	m.results, m.outputs, m.brief, m.advice, m.seen, m.images = nil, nil, nil, "", v, nil
 }
 
 // report tells the model and the viewers what came of a command.
@@ -49,6 +50,8 @@ func (r *run) report(what, output string, err error) {
 	m.brief = append(m.brief, strings.TrimSpace(sign+" "+shorten(what, 200)+" "+shorten(oneLine(output), 200)))
 	if err != nil {
 		m.lastError = what + "\n" + output
+	} else {
+		m.outputs = append(m.outputs, output)
 	}
 }
 
@@ -81,7 +84,7 @@ func (r *run) prompt(v view, interjected bool) model.Prompt {
 	var findings []string
 	for i, step := range plan.Steps {
 		if step.Finding != "" {
-			findings = append(findings, plan.Label(i)+". "+step.Finding)
+			findings = append(findings, plan.Label(i)+". "+r.hide(step.Finding))
 		}
 	}
 	room := r.options.Model.Room() - fit.Tokens(system+head+tail) - repairTokens - len(m.images)*model.ImageTokens

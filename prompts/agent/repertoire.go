@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"reel/browser/command"
@@ -63,11 +64,23 @@ func (r *run) parse(words []string) (*command.Line, error) {
 			return nil, fmt.Errorf("the agent may not use %s", flag)
 		}
 	}
-	if line.Command.Name == "read" && len(line.Positionals()) > 0 || slices.ContainsFunc(words, hasFlag("--llms")) { // They fetch past the browser.
+	// With an address, these would fetch past the browser, or load a page without counting as an action.
+	if isAmong(line.Command.Name, "read,a11y,vitals") && len(line.Positionals()) > 0 || slices.ContainsFunc(words, hasFlag("--llms")) {
 		return nil, errors.New("the agent reads only the page that is open")
+	}
+	for at, word := range words {
+		ms, _ := strconv.Atoi(strings.TrimPrefix(word, "--timeout="))
+		isTime := strings.HasPrefix(word, "--timeout=") || at > 0 && words[at-1] == "--timeout" ||
+			line.Command.Name == "wait" && slices.Contains(line.Positionals(), word)
+		if isTime && ms > longestWait {
+			return nil, fmt.Errorf("the agent waits at most %d ms at a time", longestWait)
+		}
 	}
 	return line, nil
 }
+
+// longestWait keeps a model from parking a run, or holding off an interjection, for good.
+const longestWait = 120_000
 
 func hasFlag(names ...string) func(word string) bool {
 	return func(word string) bool {

@@ -39,9 +39,11 @@ var pages = map[string]string{
 		<a href="OTHER/files">Partner</a> <button onclick="console.error('cart broke'); fetch('/missing')">Cart</button>`,
 	"/files": `<h1>Files</h1><label>Photo <input type=file onchange="files[0].text().then(text => shown.textContent = text)"></label>
 		<p id=shown>Nothing</p><a href="/report" download="report.txt">Report</a>`,
-	"/puzzle": `<h1>Prove it</h1><img alt="captcha" width=120 height=40 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><input name=captcha aria-label=Answer>`,
-	"/report": "figures",
-	"/huge":   "<h1>Index</h1>" + strings.Repeat("<p><a href=/>An ordinary link</a> among much else</p>", 3000) + "<button>Launch rocket</button>",
+	"/puzzle":      `<h1>Prove it</h1><img alt="captcha" width=120 height=40 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><input name=captcha aria-label=Answer>`,
+	"/framed":      `<a href=/unsubscribe>Unsubscribe</a><iframe src="OTHER/"></iframe>`,
+	"/unsubscribe": `<body><script>fetch('/buy', {method: 'POST'}).then(() => document.body.append('Done', ' and Go' + 'ne'))</script>`,
+	"/report":      "figures",
+	"/huge":        "<h1>Index</h1>" + strings.Repeat("<p><a href=/>An ordinary link</a> among much else</p>", 3000) + "<button>Launch rocket</button>",
 }
 
 // rig is a site, a scripted model, and the agent between them.

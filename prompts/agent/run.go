@@ -25,7 +25,9 @@ type run struct {
 	lent       map[string]bool // variables that a foreign run may use
 	captchas   map[string]bool // those that the user has seen to
 	collected  map[string]bool // the data that pages have given
-	checked    bool            // whether an expectation has passed since the last action
+	downloads  map[string]bool // the files in downloadsFolder that the script accounts for
+
+	approvedSites []string // without those that were allowed on the way
 }
 
 // tidyingTime bounds what is left to do after a run is stopped.
@@ -33,7 +35,7 @@ const tidyingTime = 15 * time.Second
 
 func (r *run) toTheEnd(ctx context.Context) {
 	r.allowance, r.lent, r.captchas, r.collected = r.options.Limits, map[string]bool{}, map[string]bool{}, map[string]bool{}
-	r.memory.lessons = r.lessons()
+	r.downloads, r.memory.lessons = map[string]bool{}, r.lessons()
 	err := r.agree(ctx)
 	if err == nil {
 		err = r.work(ctx)
@@ -75,6 +77,7 @@ func joinProblems(problem string, err error) string {
 
 func (r *run) judge(ctx context.Context, err error) (outcome runs.Outcome, problem string) {
 	handoff, isHandoff := errors.AsType[handOffError](err)
+	steps := r.progress().Plan.Steps
 	switch {
 	case isHandoff:
 		return runs.HandedOff, handoff.question
@@ -82,7 +85,7 @@ func (r *run) judge(ctx context.Context, err error) (outcome runs.Outcome, probl
 		return runs.Stopped, ""
 	case err != nil:
 		return runs.Failed, err.Error()
-	case r.checked:
+	case len(steps) > 0 && steps[len(steps)-1].Status == Passed:
 		return runs.Passed, ""
 	default:
 		return runs.Unchecked, ""
@@ -103,6 +106,7 @@ func (r *run) work(ctx context.Context) (err error) {
 	if r.browser, err = r.openBrowser(ctx); err != nil {
 		return err
 	}
+	r.noteDownloads()
 	if err := r.arrive(ctx); err != nil {
 		return err
 	}

@@ -48,6 +48,7 @@ func withVariables(command string, names []string) string {
 // allowShell gives a line its final form, and has the user read that.
 func (r *run) allowShell(ctx context.Context, line *Line, question string) error {
 	command := &line.Words[len(line.Words)-1]
+	r.attempt.passed = ""
 	line.Dir, *command = cmp.Or(line.Dir, r.options.Dir), withVariables(*command, r.variables.names())
 	return r.consent(ctx, Shell, fmt.Sprintf("The agent wants to run, in %s:\n%s", line.Dir, *command), question)
 }

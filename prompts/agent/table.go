@@ -23,6 +23,7 @@ func (r *run) collect(data json.RawMessage, v view) error {
 	if len(data) > 0 && json.Unmarshal(data, &objects) != nil {
 		objects = []json.RawMessage{data}
 	}
+	objects = slices.DeleteFunc(objects, func(object json.RawMessage) bool { return strings.Trim(string(object), "{} \t\r\n") == "" })
 	key := fingerprint(v.url, withoutRefs(v.page), data)
 	if len(objects) == 0 || r.collected[key] {
 		return nil
@@ -38,6 +39,11 @@ func (r *run) collect(data json.RawMessage, v view) error {
 		}
 		if !slices.ContainsFunc(row, isShown) && !r.memory.sawPicture {
 			return fmt.Errorf("no row was kept, since nothing of %s is on this page; copy values as they are", object)
+		}
+		for i, cell := range row {
+			if text := r.variables.expandPlain(cellText(cell)); text != cellText(cell) && cell[0] == '"' {
+				row[i], _ = json.Marshal(text)
+			}
 		}
 		table.Rows = append(table.Rows, row)
 	}

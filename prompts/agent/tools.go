@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,7 +28,11 @@ func tools() map[string]tool {
 		"substep": {words: 1, use: (*run).addSubstep},
 		"look":    {use: (*run).lookAt},
 		"file": {words: 2, use: (*run).makeFile, bash: func(line Line, quote func(string) string) string {
-			return "printf %s " + quote(line.Words[2]) + " >" + quote(line.Words[1])
+			write := "printf %s " + quote(line.Words[2]) + " >" + quote(line.Words[1])
+			if dir := filepath.Dir(line.Words[1]); dir != "." {
+				return "mkdir -p -- " + quote(dir) + " && " + write
+			}
+			return write
 		}},
 		"shell": {words: 1, use: (*run).runShell, bash: shellLine},
 		"serve": {words: 2, use: (*run).serve, bash: serveLines},
@@ -80,6 +85,10 @@ func (r *run) makeFile(ctx context.Context, line *Line) (string, error) {
 	if err := r.clearPath(ctx, name, decision); err != nil {
 		return "", err
 	}
+	if strings.HasPrefix(name, "~/") { // A script's quotes would keep the ~.
+		line.Words[1] = r.browser.path(name)
+	}
+	defer r.noteDownloads()
 	return "", textfile.Write(r.browser.path(name), []byte(r.variables.expand(line.Words[2])), 0o600)
 }
 

@@ -130,6 +130,7 @@ func (r *run) follow(ctx, turn context.Context, d decision, view view) error {
 	}
 	switch d.Then {
 	case "next":
+		r.keepDownloads(turn)
 		return r.judgeStep(ctx, d.Say)
 	case "skip":
 		r.conclude(Skipped, "", d.Say)
@@ -162,7 +163,7 @@ func (r *run) judgeStep(ctx context.Context, finding string) error {
 	switch a := &r.attempt; {
 	case a.passed != "":
 		r.conclude(Passed, a.passed, finding)
-	case !a.reminded && (a.failed != "" || isLast && !r.checked):
+	case !a.reminded && (a.failed != "" || isLast):
 		a.reminded, r.memory.advice = true, `Nothing has proved this step. Add an expect command that does, and repeat "say"; or "fail".`
 	case a.failed != "":
 		return r.fail("Its expectation did not hold: " + a.failed)
@@ -180,6 +181,7 @@ func (r *run) fail(reason string) error {
 
 func (r *run) conclude(status Status, check, finding string) {
 	var text string
+	finding = r.variables.expandPlain(finding)
 	r.update(func(s *State) {
 		step := &s.Plan.Steps[s.Plan.Current()]
 		text = fmt.Sprintf("Step %s: %s", s.Plan.Label(s.Plan.Current()), status)

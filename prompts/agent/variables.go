@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -19,7 +20,7 @@ var (
 
 func placeholder(name string) string { return "{{" + name + "}}" }
 
-// variables are the values that the model knows only by name. Only the user's own words add to them.
+// variables are the values that the model knows only by name. Only the user's own words name one of the environment's.
 type variables struct {
 	env     map[string]string
 	foreign bool
@@ -100,6 +101,16 @@ func (v *variables) expand(text string) string {
 	return strings.NewReplacer(pairs...).Replace(text)
 }
 
+// expandPlain puts in only the values that may be shown and stored.
+func (v *variables) expandPlain(text string) string {
+	return placeholderPattern().ReplaceAllStringFunc(text, func(match string) string {
+		if v.foreign || secret.IsVariable(strings.Trim(match, "{}")) {
+			return match
+		}
+		return cmp.Or(v.expand(match), match)
+	})
+}
+
 func (v *variables) hide(text string) string {
 	placeholders := map[string]string{}
 	for name, value := range v.all() {
@@ -122,7 +133,7 @@ func (v *variables) hide(text string) string {
 // addresses tells the model which variables are web addresses, since it plans by their sites.
 func (v *variables) addresses() (lines []string) {
 	for _, name := range v.names() {
-		if sites := sitesIn(v.expand(placeholder(name))); len(sites) == 1 && !v.foreign && !secret.IsVariable(name) {
+		if sites := sitesIn(v.expandPlain(placeholder(name))); len(sites) == 1 {
 			lines = append(lines, placeholder(name)+" is an address on "+sites[0])
 		}
 	}

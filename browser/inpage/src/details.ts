@@ -48,6 +48,7 @@ export function details(element: Element) {
     name: nameOf(element, role),
     kind,
     secret,
+    origin: self.origin,
     value: secret || !/field|list/.test(kind) ? "" : fieldValue(element),
     text: kind ? "" : squeeze(shownText(element)).slice(0, 200).toWellFormed(),
     checked: kind === "box" && checkedState(element) === "true",

@@ -18,6 +18,7 @@ export class Elements {
   private readonly send: Send;
   all: Row[] = [];
   private open = false;
+  private known = false;
 
   constructor(send: Send) {
     this.send = send;
@@ -48,7 +49,13 @@ export class Elements {
     this.show(this.all);
   }
 
-  show(rows: Row[]): void {
+  /** Takes the page's rows, or nothing while they are unknown: a page answers no call while its form post is held. */
+  receive(rows?: Row[]): void {
+    this.known = rows !== undefined;
+    this.show(rows ?? []);
+  }
+
+  private show(rows: Row[]): void {
     const shown = matching(
       rows,
       this.filter.value,
@@ -62,6 +69,7 @@ export class Elements {
 
   private whyEmpty(): string {
     if (!this.open) return "Open a page to list its links, buttons and fields.";
+    if (!this.known) return "Waiting for the page.";
     return this.all.length ? "Nothing matches the filter." : "Nothing on this page takes input.";
   }
 

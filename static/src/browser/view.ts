@@ -32,7 +32,7 @@ export class BrowserView {
   private readonly channel = new Channel<Update, Control>();
   private readonly picture = new Picture(this.channel.send);
   private readonly elements = new Elements(this.channel.send);
-  private readonly around = new Around(this.channel.send, this.picture, () => this.elements.show([]));
+  private readonly around = new Around(this.channel.send, this.picture, () => this.elements.receive());
   private state?: State;
   private frame: Size = { width: 0, height: 0 };
   private online = true;
@@ -71,7 +71,7 @@ export class BrowserView {
 
   private receive(update: Update): void {
     if (update.frame) this.frame = update.frame;
-    if (update.elements) this.elements.show(update.elements.rows ?? []);
+    if (update.elements) this.elements.receive(update.elements.rows ?? []);
     if (update.aside) this.around.receive(update.aside);
     if (update.attached) {
       this.around.restart();
@@ -97,7 +97,7 @@ export class BrowserView {
     const open = isOpen(state);
     if (this.state?.status === "closed") {
       this.picture.setClosed();
-      this.elements.show([]);
+      this.elements.receive();
     }
     showStatus(this.status(), this.trouble);
     showNavigation(state);

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"reel/browser/client"
@@ -40,26 +38,18 @@ func (e engine) state(ctx context.Context) (*live.State, error) {
 	return update.State, err
 }
 
-func (e engine) client(env ...string) client.Client {
-	return client.Client{Namespace: e.namespace, Env: append(env, "AGENT_BROWSER_SESSION="+cmp.Or(e.session, home.Workbench), "REEL_SOURCE=workbench")}
+func (e engine) client() client.Client {
+	return client.Client{Namespace: e.namespace, Env: []string{"AGENT_BROWSER_SESSION=" + cmp.Or(e.session, home.Workbench), "REEL_SOURCE=workbench"}}
 }
 
 // run runs a command for the user, and returns what it printed.
 func (e engine) run(ctx context.Context, args ...string) (string, error) {
-	return outcome(e.client().Run(ctx, args...))
+	return e.client().Output(ctx, args...)
 }
 
 // lookUp runs a command that the user did not ask for, and so keeps it out of the log.
 func (e engine) lookUp(ctx context.Context, args ...string) (string, error) {
-	return outcome(e.client("REEL_QUIET=1").Run(ctx, args...))
-}
-
-func outcome(result client.Result, err error) (string, error) {
-	if err == nil && result.Exit != 0 {
-		reason := strings.TrimPrefix(strings.TrimSpace(result.Stderr), "✗ ")
-		err = errors.New(cmp.Or(reason, fmt.Sprintf("The command ended with status %d.", result.Exit)))
-	}
-	return result.Stdout, err
+	return e.client().Quiet().Output(ctx, args...)
 }
 
 // follower receives a session's updates from one daemon after another.

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/gofiber/fiber/v2"
-	"mvdan.cc/sh/v3/syntax"
 
 	"reel/scripts/lint"
+	"reel/scripts/quote"
 )
 
 // completionTime is how long completion waits for a page that a script keeps busy.
@@ -43,7 +43,7 @@ func (w *workbench) selectorWords(c *fiber.Ctx, request selectorsRequest) error 
 	words := make([]string, len(request.Handles))
 	for i, handle := range request.Handles {
 		if found, err := w.engine.on(request.Session).lookUp(ctx, "get", "selector", "--timeout", "1", "--", handle); err == nil {
-			words[i], _ = syntax.Quote(strings.TrimSuffix(found, "\n"), syntax.LangBash) // It refuses only NUL.
+			words[i] = quote.Word(strings.TrimSuffix(found, "\n"))
 		}
 	}
 	return c.JSON(words)

@@ -8,7 +8,6 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/gofiber/fiber/v2/middleware/filesystem"
 
-	"reel/browser/home"
 	"reel/scripts/library"
 	"reel/scripts/runs"
 	"reel/static"
@@ -107,28 +106,4 @@ func sendError(c *fiber.Ctx, err error) error {
 		status = fiber.StatusConflict
 	}
 	return c.Status(status).Type("txt", "utf-8").SendString(err.Error())
-}
-
-type commandRequest struct {
-	Session string
-	Args    []string
-}
-
-func (w *workbench) command(c *fiber.Ctx, body commandRequest) error {
-	output, err := w.engine.on(body.Session).run(c.UserContext(), body.Args...)
-	return reply(c, output, err)
-}
-
-func (w *workbench) saveSession(c *fiber.Ctx) error {
-	output, err := w.engine.run(c.UserContext(), "state", "save", home.State(w.engine.namespace))
-	return reply(c, output, err)
-}
-
-// killAll waits for the script to end first, since its next line would start a new daemon.
-func (w *workbench) killAll(c *fiber.Ctx) error {
-	w.terminal.Stop()
-	w.runner.stop()
-	w.suite.stop()
-	w.agent.stop(shutdownTime)
-	return reply(c, nil, w.engine.client().KillAll())
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"reel/scripts/runs"
@@ -18,18 +17,6 @@ const listPace = 300 * time.Millisecond
 type listedRun struct {
 	runs.Summary
 	Script string `json:"script,omitempty"` // its name in the library
-}
-
-// runList remembers the runs that have ended, so that their logs are read once.
-type runList struct {
-	mu    sync.Mutex
-	known map[string]listedRun
-}
-
-func (l *runList) forget(id string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	delete(l.known, id)
 }
 
 // serveList sends the runs, newest first, whenever they change.
@@ -46,22 +33,14 @@ func (t *timeline) serveList(ctx context.Context, page *socket) {
 }
 
 func (t *timeline) listRuns() []listedRun {
-	t.list.mu.Lock()
-	defer t.list.mu.Unlock()
-	folders, _ := os.ReadDir(t.store.Dir) // There is none before the first run.
-	list, known := []listedRun{}, map[string]listedRun{}
-	for _, folder := range slices.Backward(folders) {
-		run, isKnown := t.list.known[folder.Name()]
-		if !isKnown || run.Outcome == runs.Running {
-			summary, err := t.store.Summarise(folder.Name())
-			if err != nil {
-				continue
-			}
-			run = listedRun{summary, t.nameInLibrary(summary.Path)}
+	summaries, _ := t.store.List() // The next look may fare better.
+	list, names := []listedRun{}, map[string]string{}
+	for _, summary := range summaries {
+		if _, known := names[summary.Path]; !known {
+			names[summary.Path] = t.nameInLibrary(summary.Path)
 		}
-		list, known[run.ID] = append(list, run), run
+		list = append(list, listedRun{summary, names[summary.Path]})
 	}
-	t.list.known = known
 	return list
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -21,11 +20,8 @@ type suiteState struct {
 
 // suiteRunner lets one Run all happen at a time. It belongs to the server, so it outlasts the page that began it.
 type suiteRunner struct {
+	solo
 	state latest[suiteState]
-
-	mu     sync.Mutex
-	cancel context.CancelFunc
-	ended  chan struct{}
 }
 
 // suiteScripts are those in the sidebar, but for helpers.
@@ -87,12 +83,11 @@ func (w *workbench) sendSuite(ctx context.Context, page *socket) {
 func (r *suiteRunner) run(ctx context.Context, scripts []suite.Script, options suite.Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if !r.begin(cancel) {
-		return errors.New("all scripts are being run already")
-	}
 	var done int
 	show := func() { r.state.set(suiteState{"running", fmt.Sprintf("%d of %d done", done, len(scripts))}) }
-	show()
+	if !r.begin(cancel, show) {
+		return errors.New("all scripts are being run already")
+	}
 	options.Progress = func(result suite.Result) {
 		if result.Status != suite.Running {
 			done++
@@ -106,7 +101,7 @@ func (r *suiteRunner) run(ctx context.Context, scripts []suite.Script, options s
 	} else if ctx.Err() != nil {
 		state.State = "stopped"
 	}
-	r.end(state)
+	r.end(func() { r.state.set(state) })
 	return errors.Join(err, notStarted(report))
 }
 
@@ -120,33 +115,4 @@ func notStarted(report suite.Report) (problem error) {
 		}
 	}
 	return problem
-}
-
-func (r *suiteRunner) begin(cancel context.CancelFunc) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.cancel != nil {
-		return false
-	}
-	r.cancel, r.ended = cancel, make(chan struct{})
-	return true
-}
-
-func (r *suiteRunner) end(state suiteState) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.state.set(state)
-	r.cancel = nil
-	close(r.ended)
-}
-
-// stop ends the suite, if one runs, and waits for that.
-func (r *suiteRunner) stop() {
-	r.mu.Lock()
-	cancel, ended := r.cancel, r.ended
-	r.mu.Unlock()
-	if cancel != nil {
-		cancel()
-		<-ended
-	}
 }

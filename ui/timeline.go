@@ -11,18 +11,16 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"reel/browser/live"
 	"reel/scripts/library"
+	"reel/scripts/quote"
 	"reel/scripts/report"
 	"reel/scripts/runs"
-	"reel/ui/debuglog"
 )
 
 // timeline serves the stored runs, whoever made them.
 type timeline struct {
 	store   runs.Store
 	library *library.Library
-	list    runList
 }
 
 func (w *workbench) timelineRoutes(ctx context.Context, app *fiber.App) {
@@ -52,7 +50,7 @@ func (t *timeline) sendRun(c *fiber.Ctx) error {
 	}
 	shown := shownRun{Run: run, Commands: make([]string, len(run.Steps)), Actions: make([]*runs.Action, len(run.Steps))}
 	for i, step := range run.Steps {
-		shown.Commands[i], shown.Actions[i] = debuglog.CommandLine(live.Event{Args: step.Args}), run.Action(step)
+		shown.Commands[i], shown.Actions[i] = quote.Line(step.Args), run.Action(step)
 	}
 	if script, err := t.library.Read(t.nameInLibrary(run.Path)); err == nil {
 		shown.Script, shown.Changed = script.Name, run.Digest != "" && run.Digest != runs.Digest(script.Text)
@@ -94,7 +92,6 @@ func (t *timeline) exporter(write func(io.Writer, runs.Store, string) error) fib
 }
 
 func (t *timeline) review(c *fiber.Ctx, review runs.Review) error {
-	defer t.list.forget(c.Query("id"))
 	return reply(c, nil, t.store.Annotate(c.Query("id"), review))
 }
 

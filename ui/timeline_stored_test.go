@@ -81,6 +81,9 @@ func TestTimelineOfLongRuns(t *testing.T) {
 	}
 	s.audit()
 
+	s.home.Run(t, "runs", "mark", "1", "--step", "1", "--as", "flagged")
+	s.equals(func() string { return fmt.Sprint(len(s.page.MustElements("#run-list .noted:not([hidden])"))) }, "1")
+
 	s.must(os.RemoveAll(filepath.Join(s.home.Dir, "runs")))
 	s.shows(s.text("#timeline"), "^Run a script")
 }

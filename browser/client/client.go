@@ -2,15 +2,18 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"reel/browser/home"
+	"reel/browser/live"
 	"reel/browser/wire"
 )
 
@@ -25,6 +28,30 @@ type Client struct {
 type Result struct {
 	Stdout, Stderr string
 	Exit           int
+}
+
+// Err is the reason that a command gave for failing, or nil if it did not fail.
+func (r Result) Err() error {
+	if r.Exit == 0 {
+		return nil
+	}
+	reason := strings.TrimPrefix(strings.TrimSpace(r.Stderr), "✗ ")
+	return errors.New(cmp.Or(reason, fmt.Sprintf("the command ended with status %d", r.Exit)))
+}
+
+// With is the same client with more variables.
+func (c Client) With(env ...string) Client {
+	c.Env = slices.Concat(c.Env, env)
+	return c
+}
+
+// Quiet is the same client for commands that the user did not ask for, which no log or run shows.
+func (c Client) Quiet() Client { return c.With(live.QuietVariable + "=1") }
+
+// Output runs a command that must succeed, and returns what it printed.
+func (c Client) Output(ctx context.Context, args ...string) (string, error) {
+	result, err := c.Run(ctx, args...)
+	return result.Stdout, cmp.Or(err, result.Err())
 }
 
 // Run runs a command line such as "click", "@e1". A command that fails is a Result, not an error.

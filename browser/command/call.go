@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"reel/browser/environ"
 	"reel/browser/guard"
 	"reel/browser/home"
 	"reel/browser/live"
@@ -58,14 +59,7 @@ func (c *Call) Run(ctx context.Context, line *Line) (Result, error) {
 }
 
 // Getenv reads the caller's environment.
-func (c *Call) Getenv(name string) string {
-	for _, entry := range slices.Backward(c.Env) {
-		if len(entry) > len(name) && entry[len(name)] == '=' && strings.HasPrefix(entry, name) {
-			return entry[len(name)+1:]
-		}
-	}
-	return ""
-}
+func (c *Call) Getenv(name string) string { return environ.Get(c.Env, name) }
 
 // IsPerson reports a command that somebody gave with the workbench's controls.
 func (c *Call) IsPerson() bool { return c.Getenv("REEL_SOURCE") == home.Workbench }

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,25 +11,21 @@ import (
 )
 
 // revise records a snapshot as the tab's baseline, and reports it as a change from the last one where that is shorter.
-func revise(tab *page.Page, now page.Baseline, full bool) (text string, report fields, err error) {
+func revise(tab *page.Page, now page.Baseline, full bool) (text string, report fields) {
 	before := tab.SwapBaseline(now)
 	revision := before.Revision + 1
 	if !full && before.View == now.View {
 		report = fields{"kind": "unchanged", "baseRevision": before.Revision, "revision": revision}
 		if before.Text == now.Text {
-			return fmt.Sprintf("unchanged (revision %d)", revision), report, nil
+			return fmt.Sprintf("unchanged (revision %d)", revision), report
 		}
 		report["kind"], report["changes"] = "delta", refChanges(before.Refs, now.Refs)
 		report["treeChange"] = splice(strings.Split(before.Text, "\n"), strings.Split(now.Text, "\n"))
-		var printed strings.Builder
-		encoder := json.NewEncoder(&printed)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(report); err != nil || printed.Len() < len(now.Text) {
-			return strings.TrimSpace(printed.String()), report, err
+		if printed := indented(report); len(printed)+len("\n") < len(now.Text) {
+			return printed, report
 		}
 	}
-	return now.Text, fields{"kind": "full", "revision": revision, "tree": now.Text, "refs": spelled(now.Refs)}, nil
+	return now.Text, fields{"kind": "full", "revision": revision, "tree": now.Text, "refs": spelled(now.Refs)}
 }
 
 func refChanges(before, now map[int]page.RefInfo) []fields {

@@ -11,6 +11,7 @@ import (
 
 	"reel/browser/command"
 	"reel/browser/page"
+	"reel/browser/phrase"
 	"reel/browser/session"
 )
 
@@ -125,7 +126,7 @@ func (args wordsArgs) phrase() string {
 
 // compare ignores how white space is laid out. An empty text expects emptiness, since every text contains it.
 func (args wordsArgs) compare(found string, err error) (string, bool, error) {
-	found, wanted := strings.Join(strings.Fields(found), " "), strings.Join(strings.Fields(args.Text), " ")
+	found, wanted := phrase.OneLine(found), phrase.OneLine(args.Text)
 	return quoted(found), found == wanted || !args.Exact && wanted != "" && strings.Contains(found, wanted), err
 }
 

@@ -63,8 +63,8 @@ func snapshot(ctx context.Context, c *call, args snapshotArgs) (result, error) {
 	*session.Keep[lastSnapshot](c.Session) = lastSnapshot{args, text}
 	if args.Delta || args.Full {
 		view := fmt.Sprint(c.Page.URL(), args.Interactive, args.Cursor, args.Compact, args.URLs, args.Scope, *cmp.Or(args.Depth, new(-1)))
-		text, report, err := revise(c.Page, page.Baseline{View: view, Text: text, Refs: refsOf(nodes)}, args.Full)
-		return result{Text: text, Data: fields{"origin": c.Page.URL(), "snapshot": report}}, err
+		text, report := revise(c.Page, page.Baseline{View: view, Text: text, Refs: refsOf(nodes)}, args.Full)
+		return result{Text: text, Data: fields{"origin": c.Page.URL(), "snapshot": report}}, nil
 	}
 	if !c.Settings.JSON {
 		return result{Text: text}, nil

@@ -141,3 +141,6 @@ type Input struct {
 	// Modifiers is a sum: Alt 1, Control 2, Meta 4, Shift 8.
 	Modifiers int `json:"modifiers"`
 }
+
+// QuietVariable is set for a command that emits no events.
+const QuietVariable = "REEL_QUIET"

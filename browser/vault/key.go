@@ -5,8 +5,9 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/sha256"
-	"slices"
 	"strings"
+
+	"reel/browser/environ"
 )
 
 // KeyVariable holds the user's key.
@@ -18,12 +19,7 @@ type Key string
 
 // KeyIn is the key of an environment.
 func KeyIn(env []string) Key {
-	for _, entry := range slices.Backward(env) {
-		if text, found := strings.CutPrefix(entry, KeyVariable+"="); found {
-			return Key(strings.TrimSuffix(text, "\r")) // An env file saved on Windows leaves one.
-		}
-	}
-	return ""
+	return Key(strings.TrimSuffix(environ.Get(env, KeyVariable), "\r")) // An env file saved on Windows leaves one.
 }
 
 // IsWeak reports a key that is short enough to guess.

@@ -19,6 +19,7 @@ import (
 	"reel/browser/chromium"
 	"reel/browser/command"
 	"reel/browser/home"
+	"reel/browser/phrase"
 	"reel/prompts/model"
 )
 
@@ -120,7 +121,7 @@ func (t trial) scoreAll(ctx context.Context, tasks []task, out io.Writer) error 
 				replays++
 			}
 		}
-		note := fmt.Sprintf("%.160s", command.Printable(strings.Join(strings.Fields(s.note), " ")))
+		note := fmt.Sprintf("%.160s", command.Printable(phrase.OneLine(s.note)))
 		row(task.name, word[s.success], s.outcome, s.turns, s.tokens, seconds(s.took), replayed, note)
 	}
 	row("all", fmt.Sprint(successes, "/", done), "", sum.turns, sum.tokens, seconds(sum.took), fmt.Sprint(replays, "/", scripts), "")

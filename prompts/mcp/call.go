@@ -18,6 +18,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"reel/browser/client"
 	"reel/browser/home"
 	"reel/browser/wire"
 )
@@ -77,7 +78,7 @@ func (s *server) run(ctx context.Context, words []string, r *reply) error {
 	exit, err := s.daemon.Stream(ctx, words, wire.Streams{In: strings.NewReader(""), Out: &stdout, Err: &stderr, Picture: r.show})
 	r.say(stdout.String())
 	if err == nil && exit != 0 {
-		return errors.New(cmp.Or(strings.TrimPrefix(strings.TrimSpace(stderr.String()), "✗ "), line.Command.Name+" failed"))
+		return client.Result{Stderr: cmp.Or(stderr.String(), line.Command.Name+" failed"), Exit: exit}.Err()
 	}
 	r.say(stderr.String())
 	return err

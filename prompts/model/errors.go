@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"reel/browser/phrase"
 	"reel/browser/secret"
 )
 
@@ -42,7 +43,7 @@ func readRefusal(response *http.Response) *refusal {
 func (r *refusal) Error() string {
 	var decoded any
 	_ = json.Unmarshal([]byte(r.body), &decoded)
-	return cmp.Or(messageIn(decoded), strings.Join(strings.Fields(r.body), " "))
+	return cmp.Or(messageIn(decoded), phrase.OneLine(r.body))
 }
 
 // messageIn finds the words in an error of any provider's shape.

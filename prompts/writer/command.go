@@ -1,10 +1,8 @@
 package writer
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -74,10 +72,7 @@ func printScript(ctx context.Context, c *command.Call, args writeArgs) (command.
 
 // open gives a page that builds itself a moment to do so.
 func open(ctx context.Context, browser client.Client, address string) error {
-	result, err := browser.Run(ctx, "--json=false", "open", "--", address)
-	if err == nil && result.Exit != 0 {
-		err = errors.New(cmp.Or(strings.TrimPrefix(strings.TrimSpace(result.Stderr), "✗ "), "cannot open "+address))
-	}
+	_, err := browser.Output(ctx, "--json=false", "open", "--", address)
 	if err == nil {
 		_, err = browser.Run(ctx, "wait", "--load", "networkidle", "--timeout", "3000")
 	}

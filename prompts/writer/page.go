@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -25,7 +24,7 @@ type Page struct {
 
 // Look reads the current page of a client's session. It opens no browser, assigns no refs and leaves no line in the log.
 func Look(ctx context.Context, browser client.Client) Page {
-	browser.Env = append(slices.Clone(browser.Env), "REEL_QUIET=1")
+	browser = browser.Quiet()
 	page := Page{browser: &browser}
 	var seen struct{ Origin, Snapshot string }
 	open, err := page.isOpen(ctx)

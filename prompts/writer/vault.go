@@ -10,6 +10,7 @@ import (
 
 	"reel/browser/secret"
 	"reel/scripts/passwords"
+	"reel/scripts/quote"
 )
 
 // vault swaps secrets for placeholders on the way to a model, and back on the way from it.
@@ -121,7 +122,7 @@ func (v *vault) restore(script string) string {
 
 // quotingAt tells how text must be written at an offset of a script.
 func quotingAt(file *syntax.File, offset uint) func(string) string {
-	quoting := asWord
+	quoting := quote.Word
 	if file == nil {
 		return quoting
 	}
@@ -145,15 +146,10 @@ func quotingAt(file *syntax.File, offset uint) func(string) string {
 		case *syntax.ParamExp:
 			quoting = func(value string) string { return `"` + inDoubleQuotes(value) + `"` }
 		case *syntax.CmdSubst:
-			quoting = asWord
+			quoting = quote.Word
 		}
 	}
 	return quoting
-}
-
-func asWord(value string) string {
-	word, _ := syntax.Quote(value, syntax.LangBash) // It refuses only NUL, which bash cannot hold.
-	return word
 }
 
 func inSingleQuotes(value string) string { return strings.ReplaceAll(value, "'", `'\''`) }

@@ -14,6 +14,25 @@ func Word(text string) string {
 	return quoted
 }
 
+// Line is a call of reel with its words as somebody gave them, flags and all.
+func Line(words []string) string { return LineWith(Word, words) }
+
+// LineWith is Line with another way to quote each word.
+func LineWith(quote func(string) string, words []string) string {
+	return Join(quote, append([]string{"reel"}, words...))
+}
+
+// Join quotes arguments. It leaves plain words bare, where quoting would take select for a keyword of bash.
+func Join(quote func(string) string, arguments []string) string {
+	words := make([]string, len(arguments))
+	for i, word := range arguments {
+		if words[i] = word; word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" {
+			words[i] = quote(word)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
 // Command is a call of reel whose arguments are never taken for flags.
 func Command(head string, arguments ...string) string { return CommandWith(Word, head, arguments...) }
 

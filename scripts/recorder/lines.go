@@ -40,9 +40,10 @@ func write(entries []entry) []string {
 
 // reel adds a command. Its head is our own words, and its arguments are anybody's text.
 func (s *script) reel(head string, arguments ...string) {
-	word := func(text string) string { return s.variables.quote(text, s.target) }
-	s.lines = append(s.lines, quote.CommandWith(word, head, arguments...)+"\n")
+	s.lines = append(s.lines, quote.CommandWith(s.word, head, arguments...)+"\n")
 }
+
+func (s *script) word(text string) string { return s.variables.quote(text, s.target) }
 
 const waitForAnswers = "wait --load networkidle"
 
@@ -118,14 +119,7 @@ func (s *script) act(e, before entry) {
 
 // repeat adds a command line as somebody gave it, with its flags where they were.
 func (s *script) repeat(words []string) {
-	line := "reel"
-	for _, word := range words {
-		if word != "select" { // A keyword of bash needs no quotes as an argument.
-			word = s.variables.quote(word, s.target)
-		}
-		line += " " + word
-	}
-	s.lines = append(s.lines, line+"\n")
+	s.lines = append(s.lines, quote.LineWith(s.word, words)+"\n")
 }
 
 func (s *script) click(e entry) {

@@ -6,15 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"reel/browser/phrase"
 	"reel/scripts/runs"
 )
 
 // remarkLine names a step of the agent's own.
 func remarkLine(remark runs.Remark) string {
-	text := oneLine(cmp.Or(remark.Text, remark.Problem))
-	if short := fmt.Sprintf("%.100s", text); short != text {
-		text = short + "…"
-	}
+	text := phrase.Shorten(phrase.OneLine(cmp.Or(remark.Text, remark.Problem)), 100)
 	if remark.Kind == runs.Planned && remark.Problem == "" {
 		text = strings.ToLower(cmp.Or(remark.Answer, "proposed"))
 	}
@@ -39,7 +37,7 @@ func said(step runs.Step) []detail {
 		return nil
 	}
 	var text string
-	if line := remarkLine(*r); !strings.HasSuffix(line, oneLine(r.Text)) || r.Kind == runs.Tool && !strings.HasSuffix(line, r.Text) {
+	if line := remarkLine(*r); !strings.HasSuffix(line, phrase.OneLine(r.Text)) || r.Kind == runs.Tool && !strings.HasSuffix(line, r.Text) {
 		text = r.Text
 	}
 	if r.Kind == runs.Planned {

@@ -1,20 +1,17 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"reel/browser/command"
-	"reel/browser/textfile"
+	"reel/browser/phrase"
 	"reel/scripts/runs"
 )
 
@@ -30,12 +27,6 @@ type runArgs struct {
 type showArgs struct {
 	runArgs
 	Step *int `flag:"--step" value:"n" help:"All the details of one step"`
-}
-
-type exportArgs struct {
-	runArgs
-	Format string `flag:"--format" oneof:"html|markdown|zip" help:"A page, a bug report in a folder, or that folder as a zip"`
-	Output string `flag:"--output,-o" value:"path" help:"Where it goes; its ending chooses the format, and none means a folder"`
 }
 
 type markArgs struct {
@@ -81,7 +72,7 @@ func listRuns(_ context.Context, c *command.Call, args listArgs) (command.Result
 	var text strings.Builder
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, run := range listed {
-		name := oneLine(run.Name)
+		name := phrase.OneLine(run.Name)
 		if run.Task != "" {
 			name = "agent: " + name
 		}
@@ -103,10 +94,10 @@ func show(_ context.Context, c *command.Call, args showArgs) (command.Result, er
 		return command.Result{}, err
 	}
 	if args.Step != nil {
-		step, err := e.step(*args.Step)
+		step, err := e.Step(*args.Step)
 		return shown(e.stepLine(step)+indented(append(e.details(step), exchange(step)...)), step), err
 	}
-	text := oneLine(e.Name) + ": " + e.headline() + "\n"
+	text := phrase.OneLine(e.Name) + ": " + e.headline() + "\n"
 	for _, step := range e.Steps {
 		text += e.stepLine(step)
 		if r := step.Remark; r != nil && r.Prompt == "" && r.Kind != runs.Ended {
@@ -120,13 +111,6 @@ func show(_ context.Context, c *command.Call, args showArgs) (command.Result, er
 		text += "\n" + indented(e.conclusion())
 	}
 	return shown(text, e.Run), nil
-}
-
-func (e evidence) step(number int) (runs.Step, error) {
-	if number < 1 || number > len(e.Steps) {
-		return runs.Step{}, fmt.Errorf("the run has no step %d; it has %d", number, len(e.Steps))
-	}
-	return e.Steps[number-1], nil
 }
 
 func (e evidence) stepLine(step runs.Step) string {
@@ -146,50 +130,10 @@ func indented(details []detail) (text string) {
 	return text
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // shown filters text even for a pipe, since a pager or a CI log is as much a terminal.
 func shown(text string, data any) command.Result {
 	return command.Result{Text: command.Printable(strings.TrimRight(text, "\n")), Data: data}
 }
-
-func export(_ context.Context, c *command.Call, args exportArgs) (command.Result, error) {
-	e, err := args.load(c)
-	if err != nil {
-		return command.Result{}, err
-	}
-	ending := strings.ToLower(filepath.Ext(args.Output))
-	format := cmp.Or(args.Format, map[string]string{".html": "html", ".htm": "html", ".zip": "zip", ".md": "markdown", "": "markdown"}[ending])
-	path := c.Path(args.Output)
-	if args.Output == "" {
-		format = cmp.Or(args.Format, "html")
-		path = c.Path(e.ID + strings.TrimSuffix("."+format, ".markdown"))
-	}
-	switch format {
-	case "html":
-		err = e.write(path, HTML)
-	case "zip":
-		err = e.write(path, Bundle)
-	case "markdown":
-		if ending != ".md" {
-			path = filepath.Join(path, reportName)
-		}
-		err = e.writeBugReport(path)
-	default:
-		err = errors.New("--output ends in .html, .md or .zip, or is a folder; --format chooses for any other name")
-	}
-	return shown("✓ Exported to "+path, command.Fields{"id": e.ID, "format": format, "path": path}), err
-}
-
-func (e evidence) write(path string, render func(io.Writer, runs.Store, string) error) error {
-	var file bytes.Buffer
-	if err := render(&file, e.store, e.ID); err != nil {
-		return err
-	}
-	return save(path, file.Bytes())
-}
-
-func save(path string, data []byte) error { return textfile.WriteProduct(path, bytes.NewReader(data)) }
 
 // mark changes only what is given, so that a note and a verdict can come one after the other.
 func mark(_ context.Context, c *command.Call, args markArgs) (command.Result, error) {
@@ -200,7 +144,7 @@ func mark(_ context.Context, c *command.Call, args markArgs) (command.Result, er
 	if err != nil {
 		return command.Result{}, err
 	}
-	step, err := e.step(args.Step)
+	step, err := e.Step(args.Step)
 	if err != nil {
 		return command.Result{}, err
 	}

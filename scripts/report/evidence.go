@@ -190,11 +190,7 @@ func commandLine(step runs.Step) string {
 	if step.Remark != nil {
 		return remarkLine(*step.Remark)
 	}
-	line := "reel"
-	for _, word := range step.Args {
-		line += " " + quote.Word(word)
-	}
-	return line
+	return quote.Line(step.Args)
 }
 
 func status(step runs.Step) string {

@@ -19,11 +19,12 @@ func (s Store) Accept(id string, step int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if step < 1 || step > len(run.Steps) {
-		return "", fmt.Errorf("the run has no step %d; it has %d", step, len(run.Steps))
+	compared, err := run.Step(step)
+	if err != nil {
+		return "", err
 	}
 	kept := map[live.FileRole]Kept{}
-	for _, file := range run.Steps[step-1].Kept {
+	for _, file := range compared.Kept {
 		kept[file.Role] = file
 	}
 	baseline, actual := kept[live.Baseline].Origin, kept[live.Actual].File

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"reel/browser/phrase"
 )
 
 // The limits past which runs are pruned.
@@ -25,7 +27,7 @@ func idOf(began time.Time, start Start) string { return began.UTC().Format(idTim
 
 func suffixOf(start Start) string {
 	if start.Task != "" { // A task is the same however it is spaced and capitalised.
-		start.Name, start.Path = "agent", strings.ToLower(strings.Join(strings.Fields(start.Task), " "))
+		start.Name, start.Path = "agent", strings.ToLower(phrase.OneLine(start.Task))
 	}
 	name := []rune(strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {

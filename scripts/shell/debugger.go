@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"reel/scripts/quote"
 )
 
 //go:embed trace.bash
@@ -155,7 +157,7 @@ func (d *Debugger) attach(space *workspace, name, script, preamble string, lead 
 	}
 	d.source, d.marker, d.lead = script, newMarker(name, script), lead
 	d.notify()
-	settings := fmt.Sprintf("__reel__source=%s __reel__desk=%s __reel__run=%s\n", quote(name), quote(d.desk), filepath.Base(d.desk))
+	settings := fmt.Sprintf("__reel__source=%s __reel__desk=%s __reel__run=%s\n", quote.Word(name), quote.Word(d.desk), filepath.Base(d.desk))
 	path = filepath.Join(d.desk, "trace.bash")
 	return path, errors.Join(os.WriteFile(path, []byte(preamble+settings+traceSetUp), 0o600), d.flag())
 }

@@ -181,7 +181,7 @@ func TestTheLimitStandsStillInAPause(t *testing.T) {
 	r := newRig(t, "AGENT_BROWSER_TIMEOUT=2")
 	d, done := r.debug("echo on\nsleep 300", Order{Action: Step})
 	r.awaitPause(d, 1)
-	time.Sleep(r.Limit() + time.Second/10)
+	time.Sleep(r.workspace.limit + time.Second/10)
 	r.obey(d, Order{Action: Continue})
 	r.expect(<-done, TimedOut, 124, "on\n")
 }

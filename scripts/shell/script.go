@@ -11,7 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"reel/browser/environ"
 	"reel/scripts/library"
+	"reel/scripts/quote"
 )
 
 // supervisor runs the script in a bash of its own, reports its exit status and stays, because the end
@@ -97,17 +99,17 @@ func (t *Terminal) copyScript(path string, debugger *Debugger) (dir, tracer stri
 
 // usersBashEnv is bash that gives BASH_ENV back to the user, so that child scripts are not traced.
 func usersBashEnv(env []string) string {
-	file := lookup(env, "BASH_ENV")
+	file := environ.Get(env, "BASH_ENV")
 	if file == "" {
 		return "unset BASH_ENV\n"
 	}
-	return "BASH_ENV=" + quote(file) + `; eval "__reel__file=\"$BASH_ENV\""; [ ! -r "$__reel__file" ] || . "$__reel__file"` + "\n"
+	return "BASH_ENV=" + quote.Word(file) + `; eval "__reel__file=\"$BASH_ENV\""; [ ! -r "$__reel__file" ] || . "$__reel__file"` + "\n"
 }
 
 const commandsInEnter = 2
 
 // enter is bash that moves to a folder, written to share a line with what follows.
-func enter(folder string) string { return "cd -- " + quote(folder) + " || exit; unset OLDPWD; " }
+func enter(folder string) string { return "cd -- " + quote.Word(folder) + " || exit; unset OLDPWD; " }
 
 // shebangOptions keeps the effect of `#!/bin/bash -eu`, which bash takes for a comment.
 func shebangOptions(text string) string {

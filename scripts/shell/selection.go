@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"reel/scripts/library"
+	"reel/scripts/quote"
 )
 
 const selectionTitle = "selection"
@@ -125,5 +126,5 @@ func (t *Terminal) stage(selection Selection, takeEnv string, debugger *Debugger
 	tracer, err := debugger.attach(t.workspace, "./selection.bash", padding+text, "", 0)
 	return warning, errors.Join(err,
 		t.workspace.write("above.bash", takeEnv+enter(folder)+above),
-		t.workspace.write("selection.bash", ". ./above.bash; . "+quote(tracer)+"; "+padding+text+"\n"))
+		t.workspace.write("selection.bash", ". ./above.bash; . "+quote.Word(tracer)+"; "+padding+text+"\n"))
 }

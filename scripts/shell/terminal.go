@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"time"
 
 	"github.com/creack/pty"
 )
@@ -69,9 +68,6 @@ func Open(options Options) (*Terminal, error) {
 	}
 	return t, nil
 }
-
-// Limit is how long a run may take.
-func (t *Terminal) Limit() time.Duration { return t.workspace.limit }
 
 // Write types into the running script if there is one and it is not paused, else into the lasting shell.
 func (t *Terminal) Write(keys []byte) (int, error) {

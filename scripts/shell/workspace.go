@@ -11,8 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"reel/browser/environ"
 	"reel/browser/home"
 	"reel/browser/temp"
 )
@@ -29,7 +28,7 @@ type workspace struct {
 
 func newWorkspace(binary string, extraEnv []string) (*workspace, error) {
 	env := slices.Concat(os.Environ(), extraEnv)
-	limit, err := parseLimit(lookup(env, "AGENT_BROWSER_TIMEOUT"))
+	limit, err := parseLimit(environ.Get(env, "AGENT_BROWSER_TIMEOUT"))
 	if err != nil {
 		return nil, err
 	}
@@ -55,8 +54,8 @@ func newWorkspace(binary string, extraEnv []string) (*workspace, error) {
 	}
 	// A relative REEL_HOME would mean another place in every script's folder.
 	env = slices.Concat(os.Environ(), []string{"REEL_HOME=" + home.Dir()}, extraEnv, []string{
-		"PATH=" + bin + string(os.PathListSeparator) + lookup(env, "PATH"),
-		"LANG=" + cmp.Or(lookup(env, "LANG"), utf8Locale),
+		"PATH=" + bin + string(os.PathListSeparator) + environ.Get(env, "PATH"),
+		"LANG=" + cmp.Or(environ.Get(env, "LANG"), utf8Locale),
 		"TERM=xterm-256color", "BASH_SILENCE_DEPRECATION_WARNING=1",
 	})
 	return &workspace{dir: dir.Path, env: env, limit: limit, temp: dir, watchdog: dog}, nil
@@ -73,15 +72,6 @@ func (w *workspace) write(name, text string) error {
 	return os.WriteFile(w.path(name), []byte(text), 0o600)
 }
 
-func lookup(env []string, name string) string {
-	for _, pair := range slices.Backward(env) {
-		if value, found := strings.CutPrefix(pair, name+"="); found {
-			return value
-		}
-	}
-	return ""
-}
-
 func parseLimit(setting string) (time.Duration, error) {
 	const longest = 1e9 // seconds; a Duration holds little more
 	seconds, err := strconv.ParseFloat(cmp.Or(strings.TrimSpace(setting), "60"), 64)
@@ -89,10 +79,4 @@ func parseLimit(setting string) (time.Duration, error) {
 		return time.Duration(min(seconds, longest) * float64(time.Second)), nil
 	}
 	return 0, fmt.Errorf("AGENT_BROWSER_TIMEOUT is %q, but must be a number of seconds above 0", setting)
-}
-
-// quote makes any text one word of bash.
-func quote(text string) string {
-	word, _ := syntax.Quote(text, syntax.LangBash) // It refuses only NUL, which no path holds.
-	return word
 }

@@ -30,7 +30,7 @@ func newScope(namespace string) *scope {
 func (s *scope) next() string { return fmt.Sprintf("%s-%d", s.variable, s.attempts.Add(1)) }
 
 func clientIn(namespace, variable string) client.Client {
-	return client.Client{Namespace: namespace, Env: []string{variable, "REEL_QUIET=1", "AGENT_BROWSER_JSON=false"}}
+	return client.Client{Namespace: namespace, Env: []string{variable, "AGENT_BROWSER_JSON=false"}}.Quiet()
 }
 
 // hold keeps the daemon and its Chromium running between scripts. The daemon closes what is left of the scope
@@ -78,8 +78,8 @@ func closeSessions(ctx context.Context, variable string) (problem error) {
 		}
 		_ = conn.Close()
 		// A daemon that ends meanwhile has no sessions either.
-		if result, err := clientIn(namespace, variable).Run(ctx, "close", "--all"); err == nil && result.Exit != 0 {
-			problem = errors.Join(problem, errors.New(strings.TrimSpace(result.Stderr)))
+		if result, err := clientIn(namespace, variable).Run(ctx, "close", "--all"); err == nil {
+			problem = errors.Join(problem, result.Err())
 		}
 	}
 	return problem

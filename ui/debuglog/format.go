@@ -8,10 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"reel/browser/home"
 	"reel/browser/live"
+	"reel/scripts/quote"
 )
 
 const (
@@ -37,32 +36,22 @@ func paint(colour, text string) string {
 	return colour + out.String() + plain
 }
 
-// CommandLine is a command as it would be typed, after the name of its session if that is not the workbench's.
-func CommandLine(event live.Event) string {
-	words := []string{"reel"}
+// commandLine is a command as it would be typed, after the name of its session if that is not the workbench's.
+func commandLine(event live.Event) string {
 	if event.Session != home.Workbench && event.Session != "" {
-		words = []string{"[" + event.Session + "]", "reel"}
+		return "[" + event.Session + "] " + quote.Line(event.Args)
 	}
-	for _, arg := range event.Args {
-		quoted, err := syntax.Quote(arg, syntax.LangBash)
-		if err != nil {
-			quoted = strconv.Quote(arg)
-		} else if arg == "select" { // A keyword of bash needs no quotes as an argument.
-			quoted = arg
-		}
-		words = append(words, quoted)
-	}
-	return strings.Join(words, " ")
+	return quote.Line(event.Args)
 }
 
-func startLine(event live.Event) string { return paint(grey, "○ "+CommandLine(event)) }
+func startLine(event live.Event) string { return paint(grey, "○ "+commandLine(event)) }
 
 func endLine(event live.Event) string {
 	colour := green
 	if event.Exit != 0 {
 		colour = red
 	}
-	return paint(colour, "● "+CommandLine(event)) + paint(grey, fmt.Sprintf("  exit %d · %.0f ms", event.Exit, math.Ceil(event.Millis))) + "\r\n"
+	return paint(colour, "● "+commandLine(event)) + paint(grey, fmt.Sprintf("  exit %d · %.0f ms", event.Exit, math.Ceil(event.Millis))) + "\r\n"
 }
 
 func outputLines(event live.Event) string {

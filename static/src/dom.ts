@@ -44,3 +44,26 @@ export function keyedRows(parent: HTMLElement, create: (key: string) => HTMLElem
     return rows;
   };
 }
+
+/** Text that stays the same keeps the user's selection, and is not read out again. */
+export function setText(target: HTMLElement, text: string): void {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/** Shows the elements, by id, whose values are true, and hides the others. */
+export function showOnly(visible: Record<string, unknown>): void {
+  for (const [id, shown] of Object.entries(visible)) element(id).hidden = !shown;
+}
+
+/** Opens a dialog, and gives the value of the button that closed it, if one did. */
+export async function askIn(dialog: HTMLDialogElement): Promise<string> {
+  dialog.returnValue = "";
+  dialog.showModal();
+  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  return dialog.returnValue;
+}
+
+/** Fills a description list. */
+export function showPairs(list: HTMLElement, pairs: [name: string, value: string][]): void {
+  list.replaceChildren(...pairs.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value)]));
+}

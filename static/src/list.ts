@@ -1,4 +1,4 @@
-import { keyedRows, part } from "./dom";
+import { keyedRows, part, setText } from "./dom";
 
 const spareRows = 8;
 
@@ -91,12 +91,9 @@ export class VirtualList<T> {
   }
 }
 
-/** Sets the text of a row's parts. One that stays the same keeps the user's selection. */
+/** Sets the text of a row's parts. */
 export function fillCells(row: HTMLElement, texts: Record<string, string>): void {
-  for (const [selector, text] of Object.entries(texts)) {
-    const cell = part(row, selector);
-    if (cell.textContent !== text) cell.textContent = text;
-  }
+  for (const [selector, text] of Object.entries(texts)) setText(part(row, selector), text);
 }
 
 /** The items whose text has every word of a filter. */

@@ -1,15 +1,13 @@
-import { byId, element } from "./dom";
+import { askIn, byId, element, make } from "./dom";
 
 export function toast(text: string, kind: "status" | "alert" = "status"): void {
-  const notice = document.createElement("p");
-  notice.className = `toast ${kind}`;
+  const notice = make("p", `toast ${kind}`, text);
   notice.role = kind;
-  notice.textContent = text;
   element("toasts").replaceChildren(notice);
   setTimeout(() => notice.remove(), kind === "alert" ? 10_000 : 2500);
 }
 
-export function report(error: unknown): void {
+function report(error: unknown): void {
   toast(error instanceof Error ? error.message : String(error), "alert");
 }
 
@@ -29,13 +27,8 @@ export function onSubmit(form: HTMLElement, work: () => unknown): void {
   });
 }
 
-export function confirmed(question: string, verb: string): Promise<boolean> {
-  const dialog = byId("confirm", HTMLDialogElement);
+export async function confirmed(question: string, verb: string): Promise<boolean> {
   element("confirm-question").textContent = question;
   element("confirm-yes").textContent = verb;
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
-  });
+  return (await askIn(byId("confirm", HTMLDialogElement))) === "yes";
 }

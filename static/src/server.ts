@@ -27,6 +27,14 @@ export async function exchange(method: string, path: string, body?: BodyInit): P
   return response;
 }
 
+/** The file gets no address with the token in it, which the user's browser would keep in its history. */
+export async function saveFile(path: string, download: string): Promise<void> {
+  const response = await exchange("GET", path);
+  const href = URL.createObjectURL(new Blob([await response.blob()], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download }).click();
+  URL.revokeObjectURL(href);
+}
+
 /** An address for a picture, which cannot bring the token in a header. */
 export const addressOf = (pathWithQuery: string) => `/api/${pathWithQuery}&token=${encodeURIComponent(token)}`;
 
@@ -38,8 +46,8 @@ export function openSocket(path: string): WebSocket {
 
 interface Listener<In> {
   message(message: In): void;
-  bytes(bytes: ArrayBuffer): void;
-  connected(up: boolean): void;
+  bytes?(bytes: ArrayBuffer): void;
+  connected?(up: boolean): void;
 }
 
 /** A socket that comes back by itself. What is sent while it is down is dropped. */
@@ -48,11 +56,11 @@ export class Channel<In, Out> {
 
   listen(path: string, listener: Listener<In>): void {
     this.socket = openSocket(path);
-    this.socket.onopen = () => listener.connected(true);
+    this.socket.onopen = () => listener.connected?.(true);
     this.socket.onmessage = ({ data }) =>
-      typeof data === "string" ? listener.message(JSON.parse(data)) : listener.bytes(data);
+      typeof data === "string" ? listener.message(JSON.parse(data)) : listener.bytes?.(data);
     this.socket.onclose = () => {
-      listener.connected(false);
+      listener.connected?.(false);
       setTimeout(() => this.listen(path, listener), 1000);
     };
   }

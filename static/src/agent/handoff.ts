@@ -1,6 +1,5 @@
-import { byId, element, input } from "../dom";
-import { saveFile } from "../panels/downloads";
-import { exchange } from "../server";
+import { askIn, byId, element, input } from "../dom";
+import { exchange, saveFile } from "../server";
 import { order } from "./state";
 
 /** Mirrors openedHandoff in ui/agent_handoff.go. */
@@ -21,10 +20,7 @@ export async function handOff(id: string, isGoing: boolean, hasLogin: boolean): 
   element("handoff-login-hint").textContent = hasLogin
     ? "Whoever has the file can then act as you on the agent's sites."
     : "The agent's browser is closed, so there is none.";
-  dialog.returnValue = "";
-  dialog.showModal();
-  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
-  if (dialog.returnValue !== "yes") return;
+  if ((await askIn(dialog)) !== "yes") return;
   if (isGoing) await order(id, "handoff", { login: login.checked });
   await saveFile(`handoff?${new URLSearchParams({ id, login: String(login.checked) })}`, `${id}.handoff.zip`);
 }

@@ -1,13 +1,14 @@
 import { ownSession, shownSession } from "../browser/commands";
 import { showSession } from "../browser/sessions";
-import { button, element, input } from "../dom";
+import { button, element, input, showOnly } from "../dom";
 import type { Editor } from "../editor/editor";
 import { fillCells } from "../list";
 import { attempt, onClick, toast } from "../notices";
+import { counted } from "../panels/format";
 import { showPanel } from "../panels/tabs";
 import { Channel, request } from "../server";
 import { runPath } from "../timeline/run";
-import { counted, outcomeNames } from "../timeline/words";
+import { outcomeNames } from "../timeline/words";
 import { handOff, openHandoff } from "./handoff";
 import { PlanReview } from "./plan";
 import { hasActed, showSteps, showStream } from "./progress";
@@ -56,7 +57,6 @@ export class AgentPanel {
     this.draw();
     new Channel<Update, never>().listen("agent", {
       message: (update) => this.takeIn(update),
-      bytes() {},
       connected: (up) => !up && this.isGoing && this.takeIn({ state: null, streamFrom: 0 }),
     });
   }
@@ -191,7 +191,7 @@ export class AgentPanel {
   private draw(): void {
     const state = this.form.origin ? undefined : this.state;
     const phase = state?.phase;
-    const visible = {
+    showOnly({
       "agent-split": !this.root.hidden,
       "agent-form": !state,
       "agent-run": state,
@@ -204,8 +204,7 @@ export class AgentPanel {
       "agent-approve": phase === "review",
       "agent-hand-off": state?.plan.steps.length,
       plan: phase === "review",
-    };
-    for (const [id, shown] of Object.entries(visible)) element(id).hidden = !shown;
+    });
     this.root.dataset.phase = phase ?? "";
     button("agent-watch").ariaPressed = String(this.watching);
     fillCells(this.root, {

@@ -1,10 +1,10 @@
 import { button, element, make, part } from "../dom";
 import { countOf, fillCells } from "../list";
 import { onClick } from "../notices";
-import { saveFile } from "../panels/downloads";
-import { sizeText } from "../panels/format";
+import { counted, sizeText } from "../panels/format";
+import { saveFile } from "../server";
 import { filePath, type Outcome, pictureAddress, runPath } from "../timeline/run";
-import { counted, drawSign, outcomeNames } from "../timeline/words";
+import { drawSign, outcomeNames } from "../timeline/words";
 import { hasStepsLeft, type Result, type State } from "./state";
 
 const root = element("agent-result");

@@ -1,8 +1,8 @@
 // Mirrors prompts/agent/state.go and ui/agent_updates.go.
 
+import { counted } from "../panels/format";
 import { request } from "../server";
 import type { Outcome } from "../timeline/run";
-import { counted } from "../timeline/words";
 
 export type Phase = "planning" | "review" | "working" | "waiting" | "finished";
 

@@ -1,4 +1,4 @@
-import { button, element, input, part } from "../dom";
+import { button, element, input, part, showOnly } from "../dom";
 import { fillCells } from "../list";
 import { attempt, onClick, onSubmit } from "../notices";
 import { type Checkpoint, order, type Phase, type State } from "./state";
@@ -59,7 +59,7 @@ export class Talk {
     }
     [this.id, this.checkpoint] = [id, checkpoint];
     const consent = Boolean(checkpoint?.consent);
-    const visible = {
+    showOnly({
       checkpoint,
       "agent-choices": checkpoint,
       "agent-say": phase !== "finished",
@@ -69,8 +69,7 @@ export class Talk {
       "agent-refuse": consent,
       "agent-allow": consent,
       "agent-trust": checkpoint?.reason === "submit",
-    };
-    for (const [name, shown] of Object.entries(visible)) element(name).hidden = !shown;
+    });
     button("agent-send").textContent = phase === "review" ? "Reject" : "Tell";
     button("agent-trust").title = `Let ${checkpoint?.hold?.site} submit for the rest of this run`;
     this.field.placeholder = placeholders[phase] ?? (consent ? "Add a word, if you like" : "Your answer, if any");

@@ -1,6 +1,6 @@
 import { shownSession } from "../browser/commands";
 import { button, byId, element, input, part } from "../dom";
-import { openModelSettings } from "../models/settings";
+import { currentModel, openModelSettings } from "../models/settings";
 import { attempt, onClick, onSubmit } from "../notices";
 import { request } from "../server";
 import { type Origin, sitesIn } from "./state";
@@ -81,7 +81,7 @@ export class TaskForm {
 }
 
 async function showModel(): Promise<void> {
-  const { name, problem } = await request<{ name: string; problem: string }>("GET", "model");
+  const { name, problem } = await currentModel();
   element("agent-no-model").hidden = !problem;
   part(element("agent-no-model"), "span").textContent = problem;
   element("agent-model").textContent = name;

@@ -1,6 +1,6 @@
 // The card for one element: its lasting selector, lines to insert, and its details.
 
-import { button, element, part } from "../dom";
+import { button, element, make, part, showPairs } from "../dom";
 import { onClick, toast } from "../notices";
 import { request } from "../server";
 import { shownSession } from "./commands";
@@ -29,14 +29,6 @@ interface Described {
 const card = element("element-card");
 const margin = 8;
 
-function textIn(tag: string, text: string): HTMLElement {
-  return Object.assign(document.createElement(tag), { textContent: text });
-}
-
-function showFacts(id: string, facts: Fact[]): void {
-  element(id).replaceChildren(...facts.flatMap(([name, value]) => [textIn("dt", name), textIn("dd", value)]));
-}
-
 export class ElementCard {
   private readonly insert: (line: string) => unknown;
 
@@ -61,13 +53,13 @@ export class ElementCard {
     element("element-selector").textContent = selector;
     this.showOffers("element-actions", actions);
     this.showOffers("element-expectations", expectations);
-    showFacts("element-attributes", [["tag", tag], ...attributes]);
+    showPairs(element("element-attributes"), [["tag", tag], ...attributes]);
     const [left, top, width, height] = [box.x, box.y, box.width, box.height].map((length) => Number(length.toFixed(1)));
-    showFacts("element-box", [
+    showPairs(element("element-box"), [
       ["size", `${width} × ${height}`],
       ["at", `${left}, ${top}`],
     ]);
-    showFacts("element-styles", styles);
+    showPairs(element("element-styles"), styles);
     card.showPopover();
     card.style.left = `${Math.max(margin, Math.min(x + margin, innerWidth - card.offsetWidth - margin))}px`;
     card.style.top = `${Math.max(margin, Math.min(y + margin, innerHeight - card.offsetHeight - margin))}px`;
@@ -77,7 +69,7 @@ export class ElementCard {
 
   private showOffers(id: string, offers: Offer[]): void {
     const choices = offers.map(({ label, line }) => {
-      const choice = Object.assign(textIn("button", label), { title: line });
+      const choice = Object.assign(make("button", "", label), { title: line });
       onClick(choice, () => {
         card.hidePopover();
         return this.insert(line);

@@ -1,7 +1,7 @@
 import { button, byId, element, input } from "../dom";
 import { onClick, onSubmit } from "../notices";
 import type { Challenge } from "./aside";
-import { command } from "./commands";
+import { command, literal } from "./commands";
 
 const form = byId("challenge", HTMLFormElement);
 let shown: string | undefined;
@@ -18,7 +18,7 @@ export function startChallenge(): void {
   onSubmit(form, async () => {
     const login = [input("challenge-user").value, input("challenge-password").value];
     close();
-    await command("set", "credentials", ...(login.some((word) => word.startsWith("-")) ? ["--"] : []), ...login);
+    await command("set", "credentials", ...literal(...login));
     await command("reload").catch(() => {}); // A wrong password brings the card back, which says enough.
   });
 }

@@ -39,6 +39,6 @@ export function abandonCommands(): void {
 }
 
 /** The arguments that pass on a user's or a page's text, which must never be taken for a flag. */
-export function literal(text: string): string[] {
-  return text.startsWith("-") ? ["--", text] : [text];
+export function literal(...texts: string[]): string[] {
+  return texts.some((text) => text.startsWith("-")) ? ["--", ...texts] : texts;
 }

@@ -1,7 +1,7 @@
 import { button, byId, element } from "../dom";
-import { openModelSettings } from "../models/settings";
+import { currentModel, openModelSettings } from "../models/settings";
 import { attempt, onClick, onSubmit } from "../notices";
-import { openSocket, request } from "../server";
+import { openSocket } from "../server";
 import type { Code, Cut } from "./code";
 import { blankScript } from "./documents";
 import { type Proposal, Review } from "./review";
@@ -139,7 +139,7 @@ export class Ask {
 }
 
 async function showModel(): Promise<void> {
-  const { name, problem } = await request<{ name: string; problem: string }>("GET", "model");
+  const { name, problem } = await currentModel();
   element("model-problem").textContent = problem;
   element("no-model").hidden = !problem;
   button("ask-send").title = name && `Ask ${name}`;

@@ -46,7 +46,7 @@ export function appearance(isScript: boolean, label: string): Extension {
 // CodeMirror would insert a line on the key that runs the script.
 const editingKeys = [...defaultKeymap, ...historyKeymap, ...searchKeymap].filter(({ key }) => key !== "Mod-Enter");
 
-/** Mirrors cut in ui/runner.go. */
+/** Mirrors cut in ui/running.go. */
 export interface Cut {
   before: string;
   selected: string;

@@ -124,7 +124,7 @@ export class Debugging {
   }
 
   private storageKey(name = this.documents.name): string {
-    return `breakpoints:${settings.library}:${name}`;
+    return `breakpoints:1:${settings.library}:${name}`;
   }
 
   /** They are stored with their text, so that they also follow an edit that was made elsewhere. */

@@ -1,4 +1,4 @@
-import { button, element, input } from "../dom";
+import { button, element, input, setText } from "../dom";
 import { attempt, confirmed, onClick } from "../notices";
 import { request } from "../server";
 import { Ask } from "./ask";
@@ -123,7 +123,7 @@ export class Editor {
 
     const result = element("run-state");
     const summary = running || (run.name === name && !unsaved) ? run.summary : "";
-    if (result.textContent !== summary) result.textContent = summary;
+    setText(result, summary);
     result.dataset.state = run.state;
   }
 }

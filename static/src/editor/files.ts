@@ -22,7 +22,8 @@ export async function writeFile(name: string, file: File): Promise<File> {
 export const renameFile = (name: string, to: string) => request("PATCH", pathOf(name), { name: to });
 export const deleteFile = (name: string) => request("DELETE", pathOf(name));
 
-const draftPrefix = `draft:${settings.library}:`;
+// The number is the format's version, so one Reel never misreads or drops another's drafts.
+const draftPrefix = `draft:1:${settings.library}:`;
 const lastKey = `last:${settings.library}`;
 
 /** Unsaved text, with the version that it was based on. It outlasts the page. */

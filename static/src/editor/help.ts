@@ -1,25 +1,24 @@
 import { hoverTooltip } from "@codemirror/view";
+import { make } from "../dom";
 import { type Command, callAt, type Field, findFlag, read, type Table } from "./words";
 
-function node(tag: string, ...children: (Node | string)[]): HTMLElement {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
-}
-
 function card(usage: string, ...rest: HTMLElement[]): HTMLElement {
-  return Object.assign(node("div", node("code", usage), ...rest), { className: "command-help" });
+  return make("div", "command-help", make("code", "", usage), ...rest);
 }
 
 export function commandHelp({ signature, summary, details = "", flags = [] }: Command): HTMLElement {
   const rows = flags.flatMap(({ usage, help = "" }) => [
-    node("dt", usage.replaceAll("|", "|\u200b")),
-    node("dd", help),
+    make("dt", "", usage.replaceAll("|", "|\u200b")),
+    make("dd", "", help),
   ]);
-  return card(`reel ${signature}`, node("p", `${summary}. ${details}`), ...(rows.length ? [node("dl", ...rows)] : []));
+  return card(
+    `reel ${signature}`,
+    make("p", "", `${summary}. ${details}`),
+    ...(rows.length ? [make("dl", "", ...rows)] : []),
+  );
 }
 
-export const flagHelp = ({ usage, help }: Field) => card(usage, node("p", `${help}.`));
+export const flagHelp = ({ usage, help }: Field) => card(usage, make("p", "", `${help}.`));
 
 /** Explains the command or the flag under the mouse. */
 export function hoverHelp(table: () => Promise<Table>) {

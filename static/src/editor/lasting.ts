@@ -1,5 +1,6 @@
 import { button, element } from "../dom";
 import { onClick, toast } from "../notices";
+import { counted } from "../panels/format";
 import { request } from "../server";
 import type { Code } from "./code";
 import type { Documents } from "./documents";
@@ -21,9 +22,6 @@ export function offerLastingSelectors(code: Code, documents: Documents): void {
     const { text, count, left } = await request<Replaced>("POST", "lasting", { name, text: before });
     if (code.text !== before) return;
     code.replace(text);
-    toast(
-      [`Replaced ${count} ${count === 1 ? "ref" : "refs"}.`, ...left.slice(0, 3)].join(" "),
-      left.length ? "alert" : "status",
-    );
+    toast([`Replaced ${counted(count, "ref")}.`, ...left.slice(0, 3)].join(" "), left.length ? "alert" : "status");
   });
 }

@@ -34,8 +34,6 @@ export function startLibrary(actions: Record<Action, (name: string) => unknown>)
     for (const [name, row] of rows) drawResult(part(row, ".sign"), lastRuns.get(name));
   };
   new Channel<Summary[], never>().listen("runs", {
-    connected: () => {},
-    bytes: () => {},
     message: (newestFirst) => {
       lastRuns = new Map(newestFirst.toReversed().map((run) => [run.script, run]));
       drawResults();

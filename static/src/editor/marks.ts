@@ -8,6 +8,7 @@ import {
   lineNumbers,
   WidgetType,
 } from "@codemirror/view";
+import { make } from "../dom";
 import { durationText } from "../panels/format";
 import { followLines, moveLines, type Place } from "./lines";
 
@@ -79,7 +80,7 @@ class Label extends GutterMarker {
   }
 
   override toDOM(): Node {
-    return Object.assign(document.createElement("span"), { textContent: this.text, title: this.title });
+    return Object.assign(make("span", "", this.text), { title: this.title });
   }
 }
 
@@ -96,9 +97,7 @@ class Failure extends WidgetType {
   }
 
   toDOM(): HTMLElement {
-    const row = Object.assign(document.createElement("div"), { className: "line-failure" });
-    row.append(Object.assign(document.createElement("p"), { role: "note", textContent: this.message }));
-    return row;
+    return make("div", "line-failure", Object.assign(make("p", "", this.message), { role: "note" }));
   }
 }
 

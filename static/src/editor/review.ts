@@ -1,7 +1,7 @@
 import { unifiedMergeView } from "@codemirror/merge";
 import { EditorState, type Extension, Text } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType } from "@codemirror/view";
-import { button, element, make } from "../dom";
+import { button, element, make, setText } from "../dom";
 import { onClick } from "../notices";
 import { appearance } from "./code";
 
@@ -81,7 +81,7 @@ export class Review {
     this.setVisible(true);
     this.view.setState(EditorState.create({ doc: proposed, extensions }));
     this.reveal(Math.min(focus, this.view.state.doc.length));
-    if (element("review-state").textContent !== state) element("review-state").textContent = state;
+    setText(element("review-state"), state);
   }
 
   private reveal(position: number): void {

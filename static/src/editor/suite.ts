@@ -1,4 +1,4 @@
-import { button, element } from "../dom";
+import { button, element, setText } from "../dom";
 import { onClick } from "../notices";
 import { request } from "../server";
 import { askVariables } from "./variables";
@@ -22,6 +22,6 @@ export function startSuite(save: () => Promise<unknown>) {
   return ({ state, summary }: SuiteState): void => {
     control.textContent = state === "running" ? "Stop all" : "Run all";
     status.dataset.outcome = state;
-    if (status.textContent !== summary) status.textContent = summary;
+    setText(status, summary);
   };
 }

@@ -1,4 +1,4 @@
-import { button, byId, element, fromTemplate, part } from "../dom";
+import { askIn, button, byId, element, fromTemplate, part } from "../dom";
 import { request } from "../server";
 
 /** Mirrors variable in ui/variables.go. */
@@ -27,7 +27,6 @@ export async function askVariables(
   const missing = await request<Variable[]>("POST", path, lines);
   if (!missing.length) return {};
   fields.replaceChildren(...missing.map(fieldFor));
-  dialog.showModal();
   let answers: object | undefined;
   element("variables-form").onsubmit = (event) => {
     event.preventDefault();
@@ -35,7 +34,7 @@ export async function askVariables(
     answers = Object.fromEntries(filled.map(({ name, value }) => [name, value]));
     dialog.close();
   };
-  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  await askIn(dialog);
   fields.replaceChildren();
   return answers;
 }

@@ -1,4 +1,4 @@
-import { button, byId, element, input } from "../dom";
+import { askIn, button, byId, element, input } from "../dom";
 import { onClick, onSubmit, toast } from "../notices";
 import { request } from "../server";
 
@@ -42,6 +42,9 @@ let removingKey = false;
 /** Counts what has been shown, so that an answer to an older question is dropped. */
 let shown = 0;
 
+/** The model in force, or why there is none. */
+export const currentModel = () => request<{ name: string; problem: string }>("GET", "model");
+
 /** Shows the model's settings, until the user saves or leaves them. */
 export async function openModelSettings(): Promise<void> {
   form = await request<Form>("GET", "model/settings");
@@ -54,8 +57,7 @@ export async function openModelSettings(): Promise<void> {
   const variables = Object.values(form.fixed).sort().join(", ");
   element("model-fixed").textContent = variables && `Set by variables, which win over this page: ${variables}.`;
   startEndpoint();
-  dialog.showModal();
-  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  await askIn(dialog);
 }
 
 export function startModelSettings(): void {

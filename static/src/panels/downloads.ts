@@ -2,7 +2,7 @@ import type { Download } from "../browser/aside";
 import { element, fromTemplate, keyedRows, part } from "../dom";
 import { fillCells } from "../list";
 import { onClick, toast } from "../notices";
-import { exchange } from "../server";
+import { saveFile } from "../server";
 import { sizeText } from "./format";
 import { setBadge } from "./tabs";
 
@@ -17,14 +17,6 @@ const rowsFor = keyedRows(element("download-list"), (id) => {
 function save(id: string): Promise<void> {
   const name = shown.downloads.find((file) => file.id === id)?.name ?? "";
   return saveFile(`download?${new URLSearchParams({ session: shown.session, id })}`, name);
-}
-
-/** The file gets no address with the token in it, which the user's browser would keep in its history. */
-export async function saveFile(path: string, download: string): Promise<void> {
-  const response = await exchange("GET", path);
-  const href = URL.createObjectURL(new Blob([await response.blob()], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download }).click();
-  URL.revokeObjectURL(href);
 }
 
 export function showDownloads(session: string, downloads: Download[]): void {

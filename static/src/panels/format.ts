@@ -14,3 +14,6 @@ export function splitAddress(url: string): { host: string; path: string } {
   const [, host = "", path = url] = url.match(/^https?:\/\/([^/]+)(.*)$/s) ?? [];
   return { host, path };
 }
+
+export const counted = (count: number, noun: string) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

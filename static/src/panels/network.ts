@@ -1,6 +1,6 @@
 import type { Exchange, Message, Request } from "../browser/aside";
 import type { Send } from "../browser/live";
-import { element, part } from "../dom";
+import { element, part, showPairs } from "../dom";
 import { fillCells } from "../list";
 import { sizeText, splitAddress } from "./format";
 import { JournalPanel } from "./journal";
@@ -57,9 +57,7 @@ export class NetworkPanel extends JournalPanel<Request> {
     if (exchange.id !== this.active?.id) return;
     for (const half of ["request", "response"] as const) {
       const { headers, body, note = "" } = exchange[half];
-      const cell = (tag: string, textContent: string) => Object.assign(document.createElement(tag), { textContent });
-      const pairs = Object.entries(headers ?? {}).flatMap(([name, value]) => [cell("dt", name), cell("dd", value)]);
-      part(element(`network-${half}`), "dl").replaceChildren(...pairs);
+      showPairs(part(element(`network-${half}`), "dl"), Object.entries(headers ?? {}));
       fillCells(element(`network-${half}`), { pre: body, ".remark": note });
     }
   }

@@ -5,7 +5,8 @@ import type { Line, Request } from "../browser/aside";
 import type { Mend } from "../editor/mend";
 import { addressOf, request } from "../server";
 
-export type Outcome = "passed" | "failed" | "stopped" | "timeout" | "running" | "killed" | "unchecked" | "handoff";
+export type Outcome =
+  "passed" | "failed" | "stopped" | "timeout" | "running" | "killed" | "unchecked" | "handoff" | "unreadable";
 
 export interface Summary {
   id: string;

@@ -2,9 +2,8 @@ import type { AgentPanel } from "../agent/panel";
 import { button, byId, element } from "../dom";
 import type { Editor } from "../editor/editor";
 import { attempt, onClick } from "../notices";
-import { saveFile } from "../panels/downloads";
 import { showPanel } from "../panels/tabs";
-import { Channel } from "../server";
+import { Channel, saveFile } from "../server";
 import { type Run, readRun, runPath, type Summary } from "./run";
 import { startRunList } from "./runs";
 import { RunView } from "./view";
@@ -43,8 +42,6 @@ export class Timeline {
     this.shareRoom();
     new Channel<Summary[], never>().listen("runs", {
       message: (runs) => this.takeIn(runs),
-      bytes() {},
-      connected() {},
     });
   }
 

@@ -1,7 +1,7 @@
 import { button, element, part } from "../dom";
 import { fillCells } from "../list";
 import { attempt, onClick } from "../notices";
-import { durationText } from "../panels/format";
+import { counted, durationText } from "../panels/format";
 import { align, type Row } from "./align";
 import { Film } from "./film";
 import { agentFacts } from "./remarks";
@@ -10,7 +10,7 @@ import type { Desk } from "./sections";
 import { Sheet } from "./sheet";
 import { Stage, type View } from "./stage";
 import { StepList } from "./steps";
-import { counted, drawSign, outcomeNames, whenText } from "./words";
+import { drawSign, outcomeNames, whenText } from "./words";
 
 /** Where the playhead stands for one of a step's views. It stays within the step, whose picture may be older. */
 function momentOf(run: Run, step: Step, view: string): number {

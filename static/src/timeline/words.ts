@@ -9,6 +9,7 @@ export const outcomeNames: Record<Outcome, string> = {
   killed: "Killed",
   unchecked: "Unchecked",
   handoff: "Handed off",
+  unreadable: "Needs a newer Reel",
 };
 
 /** Gives an element of the class `sign` its shape, its colour and its name. */
@@ -25,6 +26,3 @@ export function whenText(time: number): string {
   if (date.toDateString() === new Date().toDateString()) return clock.slice(0, 8);
   return `${date.toLocaleDateString("en", { month: "short", day: "numeric" })}, ${clock.slice(0, 5)}`;
 }
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

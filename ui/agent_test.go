@@ -156,6 +156,7 @@ func (r *agentRig) steer(s *screen) {
 	s.equals(s.text("#agent-sign"), "Needs you")
 	s.press("Agent")
 	s.shows(s.text("#checkpoint"), `(?s)Last step\s+1\. Read.*POST`)
+	s.equals(s.eval(`document.querySelector("#elements-empty").textContent`), "Waiting for the page.")
 	s.page.Keyboard.MustType(input.Enter)
 	s.audit()
 	s.equals(func() string { return fmt.Sprint(r.orders.Load()) }, "0")

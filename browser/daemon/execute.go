@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"reel/browser/command"
+	"reel/browser/live"
 	"reel/browser/page"
 	"reel/browser/session"
 )
@@ -112,7 +113,7 @@ func (d *daemon) runs(c *command.Call, line *command.Line) bool {
 }
 
 // isQuiet marks a viewer's own look at the page, which emits no event and waits for no action.
-func isQuiet(c *command.Call) bool { return c.Getenv("REEL_QUIET") != "" }
+func isQuiet(c *command.Call) bool { return c.Getenv(live.QuietVariable) != "" }
 
 func (d *daemon) sessionFor(ctx context.Context, c *command.Call, restarts bool) (*session.Session, error) {
 	name := string(c.Settings.Session)

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"reel/browser/command"
+	"reel/browser/phrase"
 	"reel/browser/secret"
 	"reel/browser/signal"
 	"reel/browser/vault"
@@ -141,7 +142,7 @@ func Start(ctx context.Context, options Options) (*Agent, error) {
 
 func headline(task string) string {
 	const longest = 60
-	words := []rune(strings.Join(strings.Fields(task), " "))
+	words := []rune(phrase.OneLine(task))
 	if len(words) > longest {
 		return string(words[:longest-1]) + "…"
 	}
@@ -172,7 +173,7 @@ func (a *Agent) Approve(plan Plan) error {
 		proposed[step.Action], proposed[step.Target], proposed[step.Expect] = true, true, true
 	}
 	plan, err := a.tidy(plan.mapText(func(text string) string {
-		if proposed[oneLine(text)] {
+		if proposed[phrase.OneLine(text)] {
 			return text
 		}
 		return a.takeIn(text)

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -27,7 +26,7 @@ type browser struct {
 
 func newBrowser(namespace, session string, env []string) *browser {
 	return &browser{session: session, daemon: client.Client{Namespace: namespace, Env: append(slices.Clone(env),
-		"AGENT_BROWSER_SESSION="+session, "AGENT_BROWSER_JSON=false", "REEL_QUIET=",
+		"AGENT_BROWSER_SESSION="+session, "AGENT_BROWSER_JSON=false", live.QuietVariable+"=",
 		command.ScopeVariable+"=", live.LineVariable+"=", wire.TerminalVariable+"=")}}
 }
 
@@ -66,23 +65,20 @@ func (b *browser) run(ctx context.Context, words ...string) (string, error) {
 
 // confirmed is the same session, for a command that the user has just allowed.
 func (b browser) confirmed() *browser {
-	b.daemon.Env = append(slices.Clone(b.daemon.Env), live.ConfirmedVariable+"=1")
+	b.daemon = b.daemon.With(live.ConfirmedVariable + "=1")
 	return &b
 }
 
 // look gives a command that is not.
 func (b *browser) look(ctx context.Context, words ...string) (string, error) {
-	quiet := b.daemon
-	quiet.Env = append(slices.Clone(quiet.Env), "REEL_QUIET=1")
-	result, err := quiet.Run(ctx, words...)
+	result, err := b.daemon.Quiet().Run(ctx, words...)
 	return strings.TrimSpace(result.Stdout), cmp.Or(err, failureOf(result))
 }
 
+// failureOf takes the output for a part of the reason, since a check that fails reports there.
 func failureOf(result client.Result) error {
-	if result.Exit == 0 {
-		return nil
-	}
-	return errors.New(strings.TrimPrefix(strings.TrimSpace(result.Stdout+result.Stderr), "✗ "))
+	result.Stderr = result.Stdout + result.Stderr
+	return result.Err()
 }
 
 // outline tells whether a page is still as it was.

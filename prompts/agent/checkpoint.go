@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"reel/browser/live"
+	"reel/browser/phrase"
 	"reel/scripts/runs"
 )
 
@@ -43,7 +44,7 @@ func (r *run) ask(ctx context.Context, checkpoint Checkpoint) (Answer, error) {
 		// The question stays out: its words may be a page's, and this is the part of a prompt that the model obeys.
 		r.update(func(s *State) { s.Said = append(s.Said, answer.Text) })
 	}
-	r.memory.history = append(r.memory.history, "The user was asked: "+shorten(oneLine(asked), 300), "The answer: "+remark.Answer)
+	r.memory.history = append(r.memory.history, "The user was asked: "+phrase.Shorten(phrase.OneLine(asked), 300), "The answer: "+remark.Answer)
 	r.milestone(remark)
 	r.show(Entry{Kind: UserSaid, Text: remark.Answer})
 	return answer, nil

@@ -38,17 +38,7 @@ func split(text string) ([]string, error) {
 	return words, nil
 }
 
-func spell(words []string) string { return spellWith(words, quote.Word) }
-
-// spellWith leaves plain words bare, where quoting would also take select for a keyword of bash.
-func spellWith(words []string, quote func(string) string) string {
-	return strings.Join(mapped(words, func(word string) string {
-		if word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
-			return word
-		}
-		return quote(word)
-	}), " ")
-}
+func spell(words []string) string { return quote.Join(quote.Word, words) }
 
 func mapped(words []string, change func(string) string) []string {
 	changed := make([]string, len(words))

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"reel/browser/phrase"
 	"reel/prompts/model"
 	"reel/scripts/runs"
 )
@@ -97,7 +98,7 @@ func (a *Agent) tidy(plan, earlier Plan) (Plan, error) {
 			tidy.Sites = append(tidy.Sites, site)
 		}
 	}
-	for i, step := range plan.mapText(oneLine).Steps {
+	for i, step := range plan.mapText(phrase.OneLine).Steps {
 		if step.Action == "" {
 			return tidy, fmt.Errorf("step %d has no action", i+1)
 		}
@@ -120,8 +121,6 @@ func (p Plan) mapText(change func(string) string) Plan {
 	}
 	return p
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 var (
 	sitePattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((\*\.)?[\pL\pN_.-]+|\[[\da-f:.]+\])(:\d+)?$`) })

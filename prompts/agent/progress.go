@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"reel/browser/phrase"
 	"reel/scripts/runs"
 )
 
@@ -137,7 +138,7 @@ func (p Progress) clone() Progress {
 // reopened has a step that failed to do again.
 func (p Progress) reopened() Progress {
 	p = p.clone()
-	p.Plan = p.Plan.mapText(oneLine)
+	p.Plan = p.Plan.mapText(phrase.OneLine)
 	// A handoff could name a variable as a site, to have its value put in.
 	p.Plan.Sites = slices.DeleteFunc(p.Plan.Sites, func(site string) bool { return siteOf(site) != site })
 	for i, step := range p.Plan.Steps {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"reel/browser/phrase"
 	"reel/prompts/fit"
 	"reel/prompts/model"
 )
@@ -32,7 +33,7 @@ type memory struct {
 }
 
 func (m *memory) beginTurn(v view, thought string) {
-	m.history = append(append(m.history, m.brief...), "You thought: "+shorten(oneLine(thought), 300))
+	m.history = append(append(m.history, m.brief...), "You thought: "+phrase.Shorten(phrase.OneLine(thought), 300))
 	m.read, m.sawPicture = strings.Join(m.outputs, "\n"), m.images != nil
 	m.results, m.outputs, m.brief, m.advice, m.seen, m.images = nil, nil, nil, "", v, nil
 }
@@ -47,7 +48,7 @@ func (r *run) report(what, output string, err error) {
 	r.show(Entry{Kind: Command, Text: what, Detail: output, Failed: err != nil})
 	m := &r.memory
 	m.results = append(m.results, strings.TrimSpace(sign+" "+what+"\n"+output))
-	m.brief = append(m.brief, strings.TrimSpace(sign+" "+shorten(what, 200)+" "+shorten(oneLine(output), 200)))
+	m.brief = append(m.brief, strings.TrimSpace(sign+" "+phrase.Shorten(what, 200)+" "+phrase.Shorten(phrase.OneLine(output), 200)))
 	if err != nil {
 		m.lastError = what + "\n" + output
 	} else {

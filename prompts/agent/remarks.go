@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"reel/browser/phrase"
 	"reel/prompts/fit"
 	"reel/scripts/runs"
 )
@@ -30,15 +31,8 @@ func (r *run) milestone(remark runs.Remark) {
 func (r *run) hide(text string) string { return r.keeper.Secrets.Mask(r.variables.hide(text)) }
 
 func (r *run) show(entry Entry) {
-	entry.Detail = shorten(entry.Detail, 2000)
+	entry.Detail = phrase.Shorten(entry.Detail, 2000)
 	r.update(func(s *State) { s.Stream = append(s.Stream, entry) })
-}
-
-func shorten(text string, longest int) string {
-	if short := fmt.Sprintf("%.*s", longest, text); short != text {
-		return short + "…"
-	}
-	return text
 }
 
 // lessons are the notes on flagged steps of this task's earlier runs, newest first, as far as there is room.
@@ -57,7 +51,7 @@ func (r *run) lessons() (text string) {
 			if step.Remark != nil {
 				what = step.Remark.Text
 			}
-			lesson := fmt.Sprintf("- %q was marked %s. %s\n", shorten(what, 120), step.Review.Verdict, oneLine(r.takeIn(step.Review.Note)))
+			lesson := fmt.Sprintf("- %q was marked %s. %s\n", phrase.Shorten(what, 120), step.Review.Verdict, phrase.OneLine(r.takeIn(step.Review.Note)))
 			if fit.Tokens(text+lesson) > r.options.Model.Room()/8 {
 				omitted++
 			} else {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"reel/browser/command"
+	"reel/browser/phrase"
 	"reel/scripts/quote"
 )
 
@@ -19,7 +20,7 @@ func (p Progress) Script() string {
 		if len(line.Words) == 0 {
 			lines = append(lines, "", comment(line.Comment))
 		} else if tool, isTool := tools()[line.Words[0]]; !isTool {
-			lines = append(lines, "reel "+spellWith(line.Words, p.quote))
+			lines = append(lines, quote.LineWith(p.quote, line.Words))
 		} else if tool.bash != nil && tool.takes(line) {
 			lines = append(lines, tool.bash(line, p.quote))
 		}
@@ -31,7 +32,7 @@ func (l Line) usesFiles() bool {
 	return len(l.Words) > 0 && (l.Words[0] == "file" || handlesFiles(l.Words, l.Words[0]))
 }
 
-func comment(text string) string { return "# " + command.Printable(oneLine(text)) }
+func comment(text string) string { return "# " + command.Printable(phrase.OneLine(text)) }
 
 // quote makes text one word of bash. Only the user's variables are put in, or a page could name any.
 func (p Progress) quote(text string) (word string) {

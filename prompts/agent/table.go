@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"reel/browser/phrase"
 )
 
 // Table is the data that a run has extracted. A row may be shorter than Columns.
@@ -56,7 +58,7 @@ func (r *run) collect(data json.RawMessage, v view) error {
 
 // plain drops what differs between a value and the way that a snapshot shows it.
 func plain(text string) string {
-	return strings.NewReplacer(`\`, "", `"`, "", ",", "").Replace(strings.ToLower(oneLine(text)))
+	return strings.NewReplacer(`\`, "", `"`, "", ",", "").Replace(strings.ToLower(phrase.OneLine(text)))
 }
 
 // rowOf reads an object key by key, since the order of the keys is that of the columns.

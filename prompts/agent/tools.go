@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"reel/browser/phrase"
 	"reel/browser/textfile"
 	"reel/prompts/model"
 	"reel/scripts/runs"
@@ -71,7 +72,7 @@ func (r *run) addSubstep(_ context.Context, line *Line) (output string, err erro
 			err = errors.New("the plan has too many steps")
 			return
 		}
-		s.Plan.Steps = slices.Insert(s.Plan.Steps, at, Step{Action: shorten(oneLine(line.Words[1]), 200), Added: true})
+		s.Plan.Steps = slices.Insert(s.Plan.Steps, at, Step{Action: phrase.Shorten(phrase.OneLine(line.Words[1]), 200), Added: true})
 		r.attempt.begun = false
 	})
 	return "", err

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"reel/browser/phrase"
 	"reel/scripts/runs"
 )
 
@@ -146,7 +147,7 @@ func (r *run) stumble(ctx context.Context) error {
 	if r.attempt.failures++; r.attempt.failures <= retries {
 		return nil
 	}
-	return r.pause(ctx, Stuck, fmt.Sprintf("The step has gone wrong %d times, last with: %s", r.attempt.failures, shorten(r.memory.lastError, 500)), "How should the agent go on?")
+	return r.pause(ctx, Stuck, fmt.Sprintf("The step has gone wrong %d times, last with: %s", r.attempt.failures, phrase.Shorten(r.memory.lastError, 500)), "How should the agent go on?")
 }
 
 // judgeStep ends a step that the model takes for done, as its expectations say.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"reel/browser/phrase"
 	"reel/browser/textfile"
 	"reel/prompts/agent"
 )
@@ -131,13 +132,11 @@ func planText(plan agent.Plan) string {
 	for _, step := range plan.Steps {
 		if step.Status == "" {
 			text += fmt.Sprintf("\naction: %s\ntarget: %s\nexpect: %s\nconstraint: %s\nsubmits: %s\n",
-				flat(step.Action), flat(step.Target), flat(step.Expect), flat(step.Constraint), map[bool]string{true: "yes", false: "no"}[step.Submits])
+				phrase.OneLine(step.Action), phrase.OneLine(step.Target), phrase.OneLine(step.Expect), phrase.OneLine(step.Constraint), map[bool]string{true: "yes", false: "no"}[step.Submits])
 		}
 	}
 	return text
 }
-
-func flat(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func parsePlan(text string) (plan agent.Plan, err error) {
 	var step *agent.Step

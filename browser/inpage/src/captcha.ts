@@ -1,6 +1,6 @@
 // Finds the challenges that are meant for a person, so that the agent can stop at them and keep off them.
 
-import { closest, elementAt, focusedElement, frameOwner, isInside, isVisible, queryDeep, type Root } from "./dom";
+import { closest, elementAt, focusedElement, frameOwner, isInside, isNoticeable, queryDeep, type Root } from "./dom";
 import { nameOf } from "./names";
 import { fromFrame, type Point } from "./pointer";
 
@@ -34,11 +34,7 @@ const services = [
   { name: "a slider puzzle", css: '[class*="captcha" i][class*="slide" i]' },
 ];
 
-function isShown(element: Element): boolean {
-  const { width, height, right, bottom } = element.getBoundingClientRect();
-  const onPage = right + scrollX > 0 && bottom + scrollY > 0;
-  return width > 9 && height > 9 && onPage && isVisible(element) && element.checkVisibility({ opacityProperty: true });
-}
+const isShown = (element: Element) => isNoticeable(element, 9);
 
 function ofServices(frames: Frames): Challenge[] {
   return services.flatMap(({ name, frame, css, token, done }) => {

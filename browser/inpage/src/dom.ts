@@ -142,6 +142,13 @@ export function isVisible(element: Element): boolean {
   return rendering(element) === "shown" && boxesOf(element).length > 0;
 }
 
+/** Whether a person would see it: not transparent, not moved off the page, and over so many pixels each way. */
+export function isNoticeable(element: Element, pixels: number): boolean {
+  const { width, height, right, bottom } = element.getBoundingClientRect();
+  const hasRoom = width > pixels && height > pixels && right + scrollX > 0 && bottom + scrollY > 0;
+  return hasRoom && isVisible(element) && element.checkVisibility({ opacityProperty: true });
+}
+
 export function isDisabled(element: Element): boolean {
   const control = closest(element, (at) => at.matches("button,input,select,textarea,option")) ?? element;
   // A custom element passes its attribute on to the control inside it.

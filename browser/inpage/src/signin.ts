@@ -1,6 +1,6 @@
 // Finds and fills a login form.
 
-import { closest, isDisabled, isInside, isVisible, queryDeep, shownText, squeeze } from "./dom";
+import { closest, isDisabled, isInside, isNoticeable, isVisible, queryDeep, shownText, squeeze } from "./dom";
 import { focus } from "./fields";
 import { describe, nameOf } from "./names";
 import { elementOf, idOf } from "./nodes";
@@ -11,13 +11,7 @@ import { roleOf } from "./roles";
 const formOf = (element: Element) => closest(element, (at) => at.localName === "form");
 
 /** Fields that nobody can see are traps for robots, or wait for a later step. */
-function isShown(element: Element): boolean {
-  const { width, height, right, bottom } = element.getBoundingClientRect();
-  const isOnPage = right + scrollX > 0 && bottom + scrollY > 0;
-  return (
-    isVisible(element) && element.checkVisibility({ opacityProperty: true }) && width > 2 && height > 2 && isOnPage
-  );
-}
+const isShown = (element: Element) => isNoticeable(element, 2);
 
 const shownInputs = () => queryDeep(document, "input").filter(isShown) as HTMLInputElement[];
 

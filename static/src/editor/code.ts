@@ -2,7 +2,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { bracketMatching, HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { shell } from "@codemirror/legacy-modes/mode/shell";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -53,6 +53,9 @@ export interface Cut {
   after: string;
 }
 
+const nudge = new Compartment();
+const noTheme = EditorView.theme({});
+
 /** The text area of the editor. */
 export class Code {
   readonly view = new EditorView({ parent: element("code") });
@@ -61,7 +64,13 @@ export class Code {
 
   constructor() {
     // A gutter that appears wraps lines anew, and CodeMirror by itself watches only the outer size.
-    new ResizeObserver(() => this.view.requestMeasure()).observe(this.view.contentDOM);
+    // Nothing but a change of theme makes it measure the lines of a text that is shorter than the editor.
+    let width = 0;
+    new ResizeObserver(([entry]) => {
+      if (!entry || entry.contentRect.width === width) return;
+      width = entry.contentRect.width;
+      this.view.dispatch({ effects: nudge.reconfigure(nudge.get(this.view.state) === noTheme ? [] : noTheme) });
+    }).observe(this.view.contentDOM);
   }
 
   get text(): string {
@@ -92,7 +101,7 @@ export class Code {
       appearance(isScript, "Source"),
       isScript ? this.scriptExtensions : [],
       [history(), drawSelection(), highlightActiveLine(), highlightActiveLineGutter(), bracketMatching()],
-      [search({ top: true }), keymap.of(editingKeys)],
+      [search({ top: true }), keymap.of(editingKeys), nudge.of([])],
       EditorView.updateListener.of((update) => {
         if (update.docChanged || update.selectionSet) this.notify(update.docChanged);
       }),

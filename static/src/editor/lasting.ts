@@ -15,7 +15,7 @@ interface Replaced {
 /** Offers to turn refs into lasting selectors, while the script has any. */
 export function offerLastingSelectors(code: Code, documents: Documents): void {
   code.listen((edited) => {
-    if (edited) element("refs-note").hidden = !/^[^#\n]*\b(reel|agent-browser) .*@e\d/m.test(code.text);
+    if (edited) element("refs-note").hidden = !/^[^#\n]*\b(reel|agent-browser) ((?! # ).)*@e\d/m.test(code.text);
   });
   onClick(button("replace-refs"), async () => {
     const [name, before] = [documents.name, code.text];

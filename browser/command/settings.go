@@ -221,7 +221,7 @@ func (c *Call) readConfig(file configFile) (layer []assignment, err error) {
 		reason, lacking := lackingSetting(key, strings.Join(texts, ","))
 		switch {
 		case key == "$schema" || len(texts) == 0:
-		case file.project && (i < 0 || fields[i].tag.Get("project") == ""):
+		case file.project && (lacking || i >= 0 && fields[i].tag.Get("project") == ""):
 			c.Warn("%s: %s is ignored; a project's file may not set it, but one given with --config may", file.path, key)
 		case lacking:
 			return nil, fmt.Errorf("%s sets %s, and Reel has no such setting: %s", file.path, key, reason)

@@ -15,6 +15,14 @@ type Witness struct {
 	Secrets []string `json:"secrets,omitempty"`
 	// Known is what each selector meant when the script last passed.
 	Known map[string]Likeness `json:"known,omitempty"`
+	// Caller asks for the secrets of its session too, as they are now.
+	Caller *Caller `json:"caller,omitempty"`
+}
+
+// Caller is what decides which session a client's commands go to.
+type Caller struct {
+	Dir string   `json:"dir"`
+	Env []string `json:"env"`
 }
 
 // Evidence is one thing that happened in a run, with secrets masked. Exactly one field after Time is set.

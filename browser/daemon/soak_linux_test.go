@@ -16,6 +16,7 @@ import (
 
 	"reel/browser/client"
 	"reel/browser/live"
+	"reel/browser/page"
 )
 
 const (
@@ -25,8 +26,8 @@ const (
 	soakLimit    = 15 * time.Minute
 
 	stageCommands = soakSessions * soakRounds * 20
-	// An open session lists its requests, messages and commands, up to limits that the soak does not reach.
-	loggedPerCommand = 1500 // bytes
+	// An open session lists its requests, messages and commands, up to limits that only fillLogs reaches.
+	loggedPerCommand = 2000 // bytes
 )
 
 const soakPage = `<title>Soak</title><label>Name <input id="name"></label><input id="secret" type="password">
@@ -93,6 +94,14 @@ func (v *victim) soakSession(name string, deadline time.Time) {
 	}
 }
 
+// fillLogs gives one session as many requests and messages as it lists.
+func (v *victim) fillLogs() footprint {
+	v.works("", "--session", "s1", "--timeout", "240000", "eval", fmt.Sprintf(`await Promise.all([1, 2, 3, 4, 5].map(async () => {
+		for (let i = 0; i < %d; i++) console.log(await (await fetch('page.html', {cache: 'no-store'})).text())
+	}))`, page.LogLimit/5))
+	return v.footprint()
+}
+
 func TestSoak(t *testing.T) {
 	v := newVictim(t)
 	v.must(os.WriteFile(v.root+"/soak.html", []byte(soakPage), 0o600))
@@ -119,6 +128,8 @@ func TestSoak(t *testing.T) {
 		t.Logf("%8d %8.0f %9.1f %11d %12d %11d %12d %10d", stage*stageCommands, time.Since(start).Seconds(),
 			float64(now.HeapBytes)/(1<<20), now.Goroutines, now.Descriptors, now.daemonKiB>>10, now.browserKiB>>10, now.processes)
 	}
+	full, fuller := v.fillLogs(), v.fillLogs()
+	t.Logf("with one session's logs full: %.1f MiB of heap, and %.1f after as much again", float64(full.HeapBytes)/(1<<20), float64(fuller.HeapBytes)/(1<<20))
 	v.works("s9", "close", "--all")
 	for n := range soakSessions {
 		v.works("", "--session", fmt.Sprint("s", n), "session", "script", "--clear")
@@ -127,6 +138,7 @@ func TestSoak(t *testing.T) {
 	t.Logf("with all closed: %.1f MiB of heap, %d goroutines, %d descriptors; at the start: %.1f, %d, %d", float64(closed.HeapBytes)/(1<<20),
 		closed.Goroutines, closed.Descriptors, float64(empty.HeapBytes)/(1<<20), empty.Goroutines, empty.Descriptors)
 	judge(t, "while open", stages[1], stages[len(stages)-1], (soakStages-2)*stageCommands*loggedPerCommand)
+	judge(t, "with full logs", full, fuller, 1<<20)
 	judge(t, "once closed", empty, closed, 1<<20)
 	stopWatching()
 	v.AwaitNothingLeft(t, v.temp)

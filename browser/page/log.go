@@ -70,7 +70,9 @@ func (r Request) Body(ctx context.Context) ([]byte, error) {
 }
 
 func keep[T any](list []T, item T) []T {
-	return append(list[max(0, len(list)-LogLimit+1):], item)
+	dropped := max(0, len(list)-LogLimit+1)
+	clear(list[:dropped]) // The array would hold on to them until it is outgrown.
+	return append(list[dropped:], item)
 }
 
 func (l *Log) requestSent(target *devtools.Target, e requestSent) {

@@ -126,8 +126,8 @@ reel() { if [ "$1" = agent ]; then command reel "$@" --yes; else command reel "$
 
 // before is what a page takes for granted.
 var before = map[string]string{
-	"docs/runs.md":     "reel run tests/login.sh",
-	"docs/testing.md":  `echo '{"cookies": [], "origins": []}' > login.json`,
+	"docs/runs.md":     "reel run login.sh",
+	"docs/testing.md":  "reel state save login.json",
 	"docs/visual.md":   "reel open https://shop.example",
 	"docs/handoff.md":  "command reel agent 'List the products' || [ $? = 3 ]",
 	"docs/security.md": "exec <<< $PASSWORD",
@@ -178,7 +178,8 @@ func TestExamplesRunOnTheDemoShop(t *testing.T) {
 		running.Go(func() {
 			t.Run(p.name, func(t *testing.T) {
 				home := testkit.NewHome(t)
-				write(home, "tests/login.sh", signIn)
+				write(home, "login.sh", signIn)
+				write(home, "tests/blank.sh", "reel get url")
 				write(home, "smoke.sh", "reel session")
 				write(home, "home/scripts/smoke.sh", "reel session")
 				bash := exec.Command("bash", "-xc", onTheShop.Replace(reader+before[p.name]+"\n"+code))

@@ -31,11 +31,13 @@ func cookieCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(spec{Name: "cookies", Aliases: []string{"cookies get"}, Summary: "List the session's cookies", Category: "state", PrivateOutput: true, PageText: true},
 			func(ctx context.Context, c *call, _ none) (result, error) {
+				c.Page.AwaitCookies(ctx)
 				cookies, err := c.Session.Cookies(ctx)
 				return command.Lines(linesOf(cookies, func(cookie session.Cookie) string { return cookie.Name + "=" + cookie.Value }), fields{"cookies": cookies}), err
 			}),
 		command.Define(spec{Name: "cookies set", Summary: "Set a cookie, or those of a file", Category: "state"}, setCookies),
 		command.Define(spec{Name: "cookies clear", Summary: "Remove all cookies", Category: "state"}, func(ctx context.Context, c *call, _ none) (result, error) {
+			c.Page.AwaitCookies(ctx)
 			return cleared("Cookies"), c.Session.ClearCookies(ctx)
 		}),
 	}
@@ -55,6 +57,7 @@ func setCookies(ctx context.Context, c *call, args setCookieArgs) (_ result, err
 		err = cmp.Or(err, args.complete(&cookies[i], page.OriginOf(c.Page.URL())))
 	}
 	if err == nil {
+		c.Page.AwaitCookies(ctx)
 		err = c.Session.SetCookies(ctx, cookies)
 	}
 	if err != nil {

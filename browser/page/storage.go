@@ -47,6 +47,18 @@ func SecretsIn(items []Item) (values []string) {
 	return values
 }
 
+// AwaitCookies returns once the browser has the cookies that the page's scripts have set. A stuck page is passed over.
+func (p *Page) AwaitCookies(ctx context.Context) {
+	if p.Dialog() != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	for _, d := range p.documents(ctx) {
+		_ = d.call(ctx, new(int), "awaitCookies") // A sandboxed frame has none to read.
+	}
+}
+
 // ReadStorage lists an area of the current frame's origin.
 func (p *Page) ReadStorage(ctx context.Context, area Area) ([]Item, error) {
 	return ask[[]Item](ctx, p, noElement, "readStorage", area)

@@ -50,6 +50,9 @@ func (state State) Write(path string, key vault.Key) error {
 
 // State gathers the cookies, and the storage of every origin that a tab has shown.
 func (s *Session) State(ctx context.Context) (State, error) {
+	if _, current := s.Tabs(); current != nil {
+		current.Page.AwaitCookies(ctx)
+	}
 	ctx, cancel := page.Bound(ctx)
 	defer cancel()
 	cookies, err := s.Cookies(ctx)

@@ -23,7 +23,7 @@ import { forgetSheets } from "./sheets";
 import { signInButton, signInField, signInFill, signInForm } from "./signin";
 import { type SnapshotOptions, snapshot } from "./snapshot";
 import { holdStill, letMove } from "./still";
-import { clearStorage, exportOrigin, importOrigin, readStorage, writeStorage } from "./storage";
+import { awaitCookies, clearStorage, exportOrigin, importOrigin, readStorage, writeStorage } from "./storage";
 import { dragState, fileInput, muteClick, offerClip, takenClip, watchDrag } from "./transfer";
 import { awaitCopy, chooser, cursorAt, openPicker } from "./unseen";
 import { sighting, watchChanges } from "./witness";
@@ -63,6 +63,7 @@ const operations = {
   openPicker,
   chooser,
   awaitCopy,
+  awaitCookies,
   readStorage,
   writeStorage,
   clearStorage,

@@ -23,6 +23,9 @@ export function clearStorage(area: Area): void {
   window[area].clear();
 }
 
+/** Writing a cookie does not wait for the browser to have it, but reading does. */
+export const awaitCookies = (): number => document.cookie.length;
+
 interface Stored {
   origin: string;
   localStorage: Item[] | null;

@@ -39,11 +39,11 @@ func TestAgent(t *testing.T) {
 
 func signsIn(r *rig) {
 	const password = `tr4il&"mix`
-	signIn := func(email string) string {
-		return turn("next", "fill <Email> "+email, "fill <Password> {{PASSWORD}}", "click <Sign in>", "expect text h1 Welcome --timeout 1000")
+	signIn := func(email, patience string) string {
+		return turn("next", "fill <Email> "+email, "fill <Password> {{PASSWORD}}", "click <Sign in>", "expect visible body", "expect text h1 Welcome"+patience)
 	}
 	r.start("Sign in at $SHOP with password "+password, "no plan", plan("Wrong"), plan("Open the shop", "Sign in"),
-		turn("next", "open {{SHOP}}/"), signIn("ada"), signIn("ada@example.com"), with(turn("next", "expect title ''"), "say", `"Signed in"`))
+		turn("next", "open {{SHOP}}/"), signIn("ada", " --timeout 300"), signIn("ada@example.com", ""), with(turn("next", "expect title ''"), "say", `"Signed in"`))
 	r.reaches(agent.InReview)
 	r.ok(r.agent.Reject("Open it first"))
 	edited := r.reaches(agent.InReview).Plan
@@ -70,7 +70,7 @@ func signsIn(r *rig) {
 	for _, step := range run.Steps {
 		kinds = append(kinds, step.Args[0])
 	}
-	r.matches(strings.Join(kinds, " "), "^plan plan interjection plan plan think open result think fill fill click expect think .* result summary$")
+	r.matches(strings.Join(kinds, " "), "^plan plan interjection plan plan think open result think fill fill click expect expect think .* result summary$")
 	r.matches(fmt.Sprint(run.Steps[5].Remark.Tokens.In, run.Steps[5].Remark.Prompt, len(run.Pictures)), `(?s)^\d{3,}Task: .*[1-9]\d*$`)
 	everything := describe(state) + describe(run) + state.Script()
 	for _, request := range r.model.Requests() {

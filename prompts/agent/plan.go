@@ -63,15 +63,18 @@ func (r *run) propose(ctx context.Context) error {
 	progress := r.progress()
 	message := r.briefing(progress)
 	if progress.URL != "" {
-		message += "The browser starts at " + progress.URL + "\n\n"
+		message += "The browser is already at " + progress.URL + "\n\n"
 	}
 	if len(progress.Plan.Steps) > 0 {
 		message += "The user wants this plan changed. Plan only what has not been done.\n" + progress.Plan.String() + "\n\n"
 	}
 	plan, err := consult(ctx, r, runs.Planned, model.Prompt{System: planSystem, User: message + "Reply with the plan.", Schema: []byte(planSchema)},
 		func(plan *Plan) (text string, err error) {
-			// What a model calls a site may be none, such as "the shop".
-			plan.Sites = slices.DeleteFunc(plan.Sites, func(site string) bool { return siteOf(r.variables.expandPlain(site)) == "" })
+			// What a model calls a site may be none, such as "the shop", or be copied from the prompt's examples.
+			plan.Sites = slices.DeleteFunc(plan.Sites, func(given string) bool {
+				site := siteOf(r.variables.expandPlain(given))
+				return site == "" || strings.HasSuffix(site, ".example") && !strings.Contains(message, site)
+			})
 			plan.Sites = append(sitesIn(r.variables.expandPlain(progress.Task+" "+progress.URL)), plan.Sites...)
 			for i, step := range plan.Steps {
 				plan.Steps[i] = Step{Action: step.Action, Target: step.Target, Expect: step.Expect, Submits: step.Submits}

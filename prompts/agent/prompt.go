@@ -73,7 +73,7 @@ func (r *run) prompt(v view, interjected bool) model.Prompt {
 	system := actSystem + reference(r.options.Model.Images)
 	plan, current := progress.Plan, progress.Plan.Current()
 	head := r.briefing(progress) + "Plan:\n" + plan.String() + "\n\n"
-	tail := "Current step: " + plan.Title(current) + "\n"
+	tail := "\nTask: " + phrase.Shorten(progress.Task, 300) + "\nCurrent step: " + plan.Title(current) + "\n"
 	if rows := len(progress.Data.Rows); rows > 0 {
 		tail += fmt.Sprintf("You have given %d rows of data, with the keys %q.\n", rows, progress.Data.Columns)
 	}

@@ -74,8 +74,10 @@ func (r *run) turn(ctx context.Context) error {
 }
 
 func (d *decision) check() (string, error) {
+	isEnding := func(word string) bool { return slices.Contains([]string{"continue", "next", "skip", "ask", "fail"}, word) }
+	d.Commands = slices.DeleteFunc(d.Commands, isEnding) // Small models repeat it there.
 	switch d.Then = strings.ToLower(d.Then); {
-	case !slices.Contains([]string{"continue", "next", "skip", "ask", "fail"}, d.Then):
+	case !isEnding(d.Then):
 		return "", errors.New(`"then" must be continue, next, skip, ask or fail`)
 	case len(d.Commands) > mostCommands:
 		return "", fmt.Errorf("a turn has at most %d commands", mostCommands)

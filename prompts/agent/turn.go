@@ -91,7 +91,10 @@ func (r *run) prepare(ctx context.Context) (paused bool, err error) {
 	if current := plan.Current(); !r.attempt.begun {
 		r.attempt = attempt{begun: true, submits: plan.Steps[current].Submits, repeats: map[string]int{}}
 		r.show(Entry{Kind: Heading, Text: plan.Title(current)})
-		r.addLine(Line{Comment: plan.Title(current)})
+		// A step that another run began has its heading.
+		if !slices.ContainsFunc(r.progress().Lines, func(line Line) bool { return line.Comment == plan.Title(current) }) {
+			r.addLine(Line{Comment: plan.Title(current)})
+		}
 		if err := r.moveFence(ctx); err != nil {
 			return false, err
 		}

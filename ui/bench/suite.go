@@ -43,28 +43,42 @@ func (b *bench) compareSuite() {
 	check(os.Symlink(b.rival.binary, filepath.Join(dir, "agent-browser")))
 	var ours, theirs []time.Duration
 	for range 3 {
-		ours = append(ours, b.timeSuite(b.reel, func() { b.reel.do("run", "-j", strconv.Itoa(suiteJobs), dir) }))
-		theirs = append(theirs, b.timeSuite(b.rival, func() { b.runWithBash(dir, scripts) }))
+		ours = append(ours, must(b.timeSuite(b.reel, func() error {
+			b.reel.do("run", "-j", strconv.Itoa(suiteJobs), dir)
+			return nil
+		})))
+		// Now and then its wait fails as the page navigates. Such a round does not count.
+		if took, err := b.timeSuite(b.rival, func() error { return b.runWithBash(dir, scripts) }); err == nil {
+			theirs = append(theirs, took)
+		} else {
+			fmt.Fprintln(os.Stderr, err)
+		}
+	}
+	if theirs == nil {
+		fmt.Printf("| %s | %s | failed | |\n", name, milliseconds(median(ours)))
+		return
 	}
 	printTimes(name, median(ours), median(theirs))
 }
 
 // timeSuite starts with no browser running, and checks every script's answer.
-func (b *bench) timeSuite(t *tool, run func()) time.Duration {
+func (b *bench) timeSuite(t *tool, run func() error) (time.Duration, error) {
 	b.reel.closeAll()
 	b.rival.closeAll()
 	start := time.Now()
-	run()
+	if err := run(); err != nil {
+		return 0, err
+	}
 	took := time.Since(start)
 	for n := range suiteSize {
 		answer := filepath.Join(t.home, fmt.Sprint("answer-", n))
 		t.expect(string(must(os.ReadFile(answer))), fmt.Sprintf("Thanks Ada%d pe", n))
 		check(os.Remove(answer))
 	}
-	return took
+	return took, nil
 }
 
-func (b *bench) runWithBash(bin string, scripts []string) {
+func (b *bench) runWithBash(bin string, scripts []string) error {
 	var running sync.WaitGroup
 	slots := make(chan struct{}, suiteJobs)
 	problems := make([]error, len(scripts))
@@ -80,5 +94,5 @@ func (b *bench) runWithBash(bin string, scripts []string) {
 		})
 	}
 	running.Wait()
-	check(errors.Join(problems...))
+	return errors.Join(problems...)
 }

@@ -7,8 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"reel/browser/live"
 	"reel/browser/page"
 	"reel/browser/session"
@@ -22,7 +20,6 @@ type trail struct {
 	stop    context.CancelFunc
 	working sync.WaitGroup
 	ending  sync.Once
-	hurry   context.CancelFunc // ends the pacing of pictures
 
 	stepped signal.Change
 	drawn   signal.Change
@@ -39,8 +36,6 @@ const (
 	pictureWidth = 800
 	// A page that moves by itself is pictured ever more rarely until the next step.
 	shortestRest, longestRest = 150 * time.Millisecond, 2 * time.Second
-	// Each picture takes processor time from the script, so after a burst of quick steps they are paced.
-	pictureBurst, picturePace = 8, 150 * time.Millisecond
 	// How long the result of an action takes to show, at the least and at the most.
 	quickestDrawing, slowestDrawing = 10 * time.Millisecond, 100 * time.Millisecond
 )
@@ -51,9 +46,8 @@ func startTrail(w *witness, s *session.Session) *trail {
 		t.downloads[download.ID] = ""
 	}
 	ctx, stop := context.WithCancel(w.life)
-	pacing, hurry := context.WithCancel(ctx)
-	t.stop, t.hurry = stop, hurry
-	t.working.Go(func() { t.takePictures(ctx, pacing) })
+	t.stop = stop
+	t.working.Go(func() { t.takePictures(ctx) })
 	t.working.Go(func() {
 		for page.Sleep(ctx, journalPause) == nil {
 			t.readJournal()
@@ -78,9 +72,8 @@ func (t *trail) page() *page.Page {
 	return nil
 }
 
-func (t *trail) takePictures(ctx, pacing context.Context) {
+func (t *trail) takePictures(ctx context.Context) {
 	var seen *live.Frame
-	pace := rate.NewLimiter(rate.Every(picturePace), pictureBurst)
 	for rest := shortestRest; ctx.Err() == nil; {
 		stepped := t.stepped.Next()
 		if p := t.page(); p != nil && p.URL() != "about:blank" {
@@ -91,7 +84,6 @@ func (t *trail) takePictures(ctx, pacing context.Context) {
 			if cancel(); err == nil {
 				t.tellFrame(frame, seen)
 				seen = frame
-				_ = pace.Wait(pacing)
 			} else if timedOut {
 				continue
 			}
@@ -140,7 +132,6 @@ func (t *trail) readJournal() {
 // end reports the rest while the browser is still there.
 func (t *trail) end() {
 	t.ending.Do(func() {
-		t.hurry()
 		ctx, cancel := context.WithTimeout(t.witness.life, 500*time.Millisecond)
 		defer cancel()
 		if p := t.page(); p != nil {

@@ -92,7 +92,7 @@ func (b *bench) measureWorkbenchGrowth() {
 	}))
 	b.grow("run a script that prints 10 MB", 10, inWorkbench(func(v *tool, size int) {
 		write("loud.sh", fmt.Sprintf("yes 'a line of output that is fifty characters long...' | head -c %d000000\necho; echo THE END\n", size))
-		v.do("click", "text=loud.sh")
+		v.do("click", "#script-list >> text=loud.sh")
 		v.do("expect", "text", "#code", "THE END")
 		v.timed("click", "#run")
 		v.timed("--timeout", "60000", "expect", "text", ".xterm-rows", "loud.sh passed")

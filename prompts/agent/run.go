@@ -135,7 +135,7 @@ func (r *run) arrive(ctx context.Context) error {
 			return err
 		}
 	}
-	r.memory.results, r.memory.brief = nil, nil // The page says as much, and a small model would do it again.
+	r.memory.results, r.memory.brief = nil, nil           // The page says as much, and a small model would do it again.
 	if len(origin.Progress.Lines) > 0 && !origin.Replay { // A script gets here by those lines.
 		r.update(func(s *State) { s.Lines = progress.Lines })
 	}

@@ -74,7 +74,9 @@ func (r *run) turn(ctx context.Context) error {
 }
 
 func (d *decision) check() (string, error) {
-	isEnding := func(word string) bool { return slices.Contains([]string{"continue", "next", "skip", "ask", "fail"}, word) }
+	isEnding := func(word string) bool {
+		return slices.Contains([]string{"continue", "next", "skip", "ask", "fail"}, word)
+	}
 	d.Commands = slices.DeleteFunc(d.Commands, isEnding) // Small models repeat it there.
 	switch d.Then = strings.ToLower(d.Then); {
 	case !isEnding(d.Then):

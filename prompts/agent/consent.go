@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"reel/browser/command"
+	"reel/browser/environ"
 	"reel/browser/fence"
 	"reel/browser/page"
 	"reel/browser/secret"
@@ -113,7 +114,7 @@ func (r *run) checkVariables(ctx context.Context, words []string) error {
 		if r.variables.all()[name] == "" {
 			return fmt.Errorf("%s has no value here; ask the user for it", placeholder(name))
 		}
-		if r.variables.foreign && r.variables.env[name] != "" && !r.lent[name] {
+		if r.variables.foreign && environ.Get(r.variables.env, name) != "" && !r.lent[name] {
 			if err := r.consent(ctx, Secret, "The agent wants to run: "+spell(words), "This task was handed to you. May it use your variable "+name+"?"); err != nil {
 				return err
 			}

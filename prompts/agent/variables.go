@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"reel/browser/environ"
 	"reel/browser/secret"
 	"reel/scripts/passwords"
 )
@@ -22,7 +23,7 @@ func placeholder(name string) string { return "{{" + name + "}}" }
 
 // variables are the values that the model knows only by name. Only the user's own words name one of the environment's.
 type variables struct {
-	env     map[string]string
+	env     []string
 	foreign bool
 
 	mu     sync.Mutex
@@ -30,13 +31,9 @@ type variables struct {
 }
 
 func newVariables(env, inherited []string, foreign bool) *variables {
-	v := &variables{env: map[string]string{}, values: map[string]string{}, foreign: foreign}
-	for _, entry := range env {
-		name, value, _ := strings.Cut(entry, "=")
-		v.env[name] = value
-	}
+	v := &variables{env: env, values: map[string]string{}, foreign: foreign}
 	for _, name := range inherited {
-		v.values[name] = v.env[name]
+		v.values[name] = environ.Get(v.env, name)
 	}
 	return v
 }
@@ -50,11 +47,11 @@ func (v *variables) takeFrom(text string) string {
 	defer v.mu.Unlock()
 	return variablePattern().ReplaceAllStringFunc(text, func(match string) string {
 		name := strings.Trim(match, "${}")
-		if v.env[name] == "" {
+		if environ.Get(v.env, name) == "" {
 			return match
 		}
 		if v.values[name] == "" {
-			v.values[name] = v.env[name]
+			v.values[name] = environ.Get(v.env, name)
 		}
 		return placeholder(name)
 	})
@@ -64,7 +61,7 @@ func (v *variables) addPassword(password string) string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	name := "PASSWORD"
-	for n := 2; v.values[name] != password && v.values[name]+v.env[name] != ""; n++ {
+	for n := 2; v.values[name] != password && v.values[name]+environ.Get(v.env, name) != ""; n++ {
 		name = fmt.Sprint("PASSWORD_", n)
 	}
 	v.values[name] = password

@@ -61,6 +61,8 @@ var (
 	windowFeatures = []string{"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton", "PreloadTopChromeWebUI"}
 	// A new frame host and compositor for every page of one site, and a renderer kept in reserve. No page can tell.
 	costlyFeatures = []string{"RenderDocument", "SpareRendererForSitePerProcess"}
+	// A screenshot copies the next frame, instead of waiting for that to be shown and copying the one after.
+	enabledFeatures = []string{"CDPScreenshotNewSurface"}
 )
 
 func (o Options) flags(profile string) []string {
@@ -87,16 +89,21 @@ func (o Options) PortableFlags() []string {
 	add(len(o.Extensions) == 0, "--disable-extensions")
 	add(len(o.Extensions) > 0, "--load-extension="+strings.Join(o.Extensions, ","))
 
-	// Only the last --disable-features counts, so the user's joins ours.
-	features := slices.Concat(disabledFeatures, windowFeatures, costlyFeatures)
-	for _, arg := range o.Args {
-		if list, ok := strings.CutPrefix(arg, "--disable-features="); ok {
-			features = append(features, list)
+	flags = joinList(append(flags, o.Args...), "--enable-features=", enabledFeatures)
+	return joinList(flags, "--disable-features=", slices.Concat(disabledFeatures, windowFeatures, costlyFeatures))
+}
+
+// joinList makes one list of ours and the user's, since only the last flag of a name counts.
+func joinList(flags []string, name string, ours []string) (joined []string) {
+	list := slices.Clone(ours)
+	for _, flag := range flags {
+		if theirs, ok := strings.CutPrefix(flag, name); ok {
+			list = append(list, theirs)
 		} else {
-			flags = append(flags, arg)
+			joined = append(joined, flag)
 		}
 	}
-	return append(flags, "--disable-features="+strings.Join(features, ","))
+	return append(joined, name+strings.Join(list, ","))
 }
 
 // Launch starts a browser with no tab. Its temporary files go in a new folder under scratch.

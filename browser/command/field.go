@@ -27,6 +27,7 @@ type field struct {
 	kind                    reflect.Kind
 	name                    string // of a positional argument
 	flags                   []string
+	variable, fallback      string // Every call asks for these, and reading a tag is slow.
 	optional, words, repeat bool
 }
 
@@ -46,6 +47,7 @@ func fieldsOf(t reflect.Type) []field {
 		options := strings.Split(member.Tag.Get("arg"), ",")
 		f := field{
 			index: member.Index, tag: member.Tag, kind: member.Type.Kind(), name: options[0],
+			variable: variableOf(member.Tag.Get("env")), fallback: member.Tag.Get("default"),
 			flags:    strings.FieldsFunc(member.Tag.Get("flag"), func(r rune) bool { return r == ',' }),
 			optional: slices.Contains(options[1:], "optional"), words: slices.Contains(options[1:], "words"),
 			repeat: member.Type.Kind() == reflect.Slice && !reflect.PointerTo(member.Type).Implements(unmarshaler),
@@ -121,8 +123,8 @@ func isOn(text string) bool {
 func withDefaults(t reflect.Type) reflect.Value {
 	value := reflect.New(t).Elem()
 	for _, f := range fieldsOf(t) {
-		if fallback := f.tag.Get("default"); fallback != "" {
-			_ = f.set(value, fallback)
+		if f.fallback != "" {
+			_ = f.set(value, f.fallback)
 		}
 	}
 	return value

@@ -30,7 +30,7 @@ func (c *Call) PassOn(env []string) ([]string, Settings, error) {
 func (c *Call) asVariables(layer []assignment) (env []string) {
 	lists := map[string][]string{}
 	for _, a := range layer {
-		name, text := a.field.variable(), a.text
+		name, text := a.field.variable, a.text
 		switch kind := a.field.tag.Get("value"); {
 		case a.field.label() == "--executable-path" && !strings.Contains(text, "/"): // It is looked up on PATH.
 		case kind == "file" || kind == "folder":

@@ -49,7 +49,7 @@ func (f field) parameter(parent reflect.Type) Parameter {
 		parts[i+1] = strings.ToUpper(part[:1]) + part[1:]
 	}
 	p := Parameter{
-		Name: strings.Join(parts, ""), Type: "string", Help: f.tag.Get("help"), Default: f.tag.Get("default"), field: f,
+		Name: strings.Join(parts, ""), Type: "string", Help: f.tag.Get("help"), Default: f.fallback, field: f,
 		Choices:  strings.FieldsFunc(f.tag.Get("oneof"), func(r rune) bool { return r == '|' }),
 		Required: f.name != "" && !f.optional, Repeated: f.repeat,
 	}
@@ -106,7 +106,7 @@ func (f field) spell(value string) []string {
 	switch {
 	case f.kind == reflect.Bool && value == "true":
 		return []string{f.longFlag()}
-	case f.kind == reflect.Bool && f.tag.Get("default") == "" && f.tag.Get("key") == "":
+	case f.kind == reflect.Bool && f.fallback == "" && f.tag.Get("key") == "":
 		return nil
 	case f.kind == reflect.Bool || bare:
 		return []string{f.longFlag() + "=" + value}

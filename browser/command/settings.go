@@ -121,9 +121,8 @@ func (s *Span) UnmarshalText(text []byte) error {
 
 const envPrefix = "AGENT_BROWSER_"
 
-// variable is the whole name of a setting's variable. Reel's own settings spell theirs out.
-func (f field) variable() string {
-	name := f.tag.Get("env")
+// variableOf is the whole name of a setting's variable. Reel's own settings spell theirs out.
+func variableOf(name string) string {
 	if name == "" || strings.HasPrefix(name, "REEL_") {
 		return name
 	}
@@ -153,7 +152,7 @@ func (c *Call) Resolve(line *Line) error {
 		problems = append(problems, err)
 		apply(layer, func(f field) string { return file.path + ": " + f.tag.Get("key") })
 	}
-	apply(variables, field.variable)
+	apply(variables, func(f field) string { return f.variable })
 	apply(line.settings, field.label)
 	c.Settings, c.flags = settings.Interface().(Settings), line.settings
 	c.Settings.Session = c.scoped(c.Settings.Session)
@@ -170,7 +169,7 @@ func (c *Call) variables() (layer []assignment, err error) {
 		}
 	}
 	for _, f := range fieldsOf(settingsType) {
-		switch value := values[f.variable()]; {
+		switch value := values[f.variable]; {
 		case value == "":
 		case f.repeat:
 			for item := range strings.SplitSeq(value, ",") {

@@ -8,6 +8,7 @@ package early
 import (
 	"errors"
 	"os"
+	"runtime"
 
 	"reel/browser/home"
 	"reel/browser/wire"
@@ -26,6 +27,9 @@ func init() {
 	if err != nil {
 		return
 	}
+	// With a processor to spare, Go's monitor keeps waking while we wait, and takes time from the browser.
+	runtime.GOMAXPROCS(1)
+	defer runtime.SetDefaultGOMAXPROCS()
 	request := wire.Request{Dir: dir, Args: os.Args[1:], Env: append(os.Environ(), wire.Terminal())}
 	status, err := wire.Relay(conn, request, wire.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
 	if errors.Is(err, wire.ErrNotMine) {

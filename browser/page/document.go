@@ -28,7 +28,8 @@ type document struct {
 	serial  string
 	context proto.RuntimeExecutionContextID
 	unique  string // unlike context, never reused by the next process
-	install sync.Once
+
+	installing sync.Once
 }
 
 type worldCreated struct {
@@ -58,6 +59,9 @@ func (p *Page) watchWorlds(target *devtools.Target) {
 			}
 			serial := strconv.FormatInt(documentCount.Add(1), 10)
 			f.doc = &document{page: p, frame: f, target: target, serial: serial, context: world.ID, unique: world.UniqueID}
+			if f == p.main { // The page is still loading, which hides the cost.
+				go f.doc.install()
+			}
 		})
 	})
 	drop := func(gone func(unique string) bool) {
@@ -96,8 +100,12 @@ func (p *Page) documentOf(ctx context.Context, f *frame) (*document, error) {
 			return nil, errReplaced
 		}
 	}
-	d.install.Do(func() { d.target.Start(proto.RuntimeEvaluate{Expression: inpage.Source, UniqueContextID: d.unique}) })
+	d.install()
 	return d, nil
+}
+
+func (d *document) install() {
+	d.installing.Do(func() { d.target.Start(proto.RuntimeEvaluate{Expression: inpage.Source, UniqueContextID: d.unique}) })
 }
 
 var (

@@ -24,8 +24,8 @@ export const isEditorProxy = (field: Element): boolean =>
     (field.parentElement?.offsetHeight === 0 && getComputedStyle(field.parentElement).overflow === "hidden"));
 
 export function selectAll(field: Element): void {
-  if (isTextField(field)) field.select();
-  else getSelection()?.selectAllChildren(field);
+  if (!isTextField(field)) getSelection()?.selectAllChildren(field);
+  else if (field.selectionStart !== 0 || field.selectionEnd !== field.value.length) field.select();
 }
 
 /** The control that element stands for: itself, its label's, or the only one inside it. */

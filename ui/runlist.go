@@ -10,7 +10,7 @@ import (
 	"reel/scripts/runs"
 )
 
-// listPace is how often the runs are looked at. Events of the file system would not tell of a keeper that was killed.
+// listPace is how often the runs are looked at. To watch their folder would hold a descriptor for each on macOS.
 const listPace = 300 * time.Millisecond
 
 // listedRun is a row of the Runs list.
@@ -22,8 +22,10 @@ type listedRun struct {
 // serveList sends the runs, newest first, whenever they change.
 func (t *timeline) serveList(ctx context.Context, page *socket) {
 	go func() {
+		lister := runs.Lister{Store: t.store}
 		for sent := []listedRun(nil); ctx.Err() == nil; time.Sleep(listPace) {
-			if list := t.listRuns(); sent == nil || !slices.Equal(list, sent) {
+			summaries, fresh := lister.Next()
+			if list := t.listRuns(summaries); fresh && (sent == nil || !slices.Equal(list, sent)) {
 				page.send(list, nil)
 				sent = list
 			}
@@ -32,8 +34,7 @@ func (t *timeline) serveList(ctx context.Context, page *socket) {
 	receive(page, func(struct{}) {})
 }
 
-func (t *timeline) listRuns() []listedRun {
-	summaries, _ := t.store.List() // The next look may fare better.
+func (t *timeline) listRuns(summaries []runs.Summary) []listedRun {
 	list, names := []listedRun{}, map[string]string{}
 	for _, summary := range summaries {
 		if _, known := names[summary.Path]; !known {

@@ -55,6 +55,7 @@ func (s Store) Import(folder fs.FS, from string) (id string, added bool, err err
 	if err != nil {
 		return "", false, errors.Join(err, os.RemoveAll(dir))
 	}
+	s.announce()
 	return id, true, nil
 }
 

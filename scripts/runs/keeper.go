@@ -88,6 +88,7 @@ func (k *Keeper) create(start Start) (err error) {
 	}
 	if start.Version = Version; err == nil {
 		k.write(entry{Start: &start})
+		k.store.announce()
 	}
 	if err = cmp.Or(err, k.problem); err != nil {
 		_, _, _ = k.log.Close(), k.lock.Close(), os.RemoveAll(k.dir)

@@ -145,5 +145,6 @@ func (s Store) Annotate(id string, review Review) error {
 	review.Foreign = false
 	// The empty line closes one that a killed writer left open.
 	_, err = log.Write(append([]byte("\n"), entry{Review: &review, Time: time.Now().UnixMilli()}.line()...))
+	s.announce()
 	return errors.Join(err, log.Close())
 }

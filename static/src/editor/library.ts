@@ -1,6 +1,6 @@
 import { element, fromTemplate, keyedRows, part, setLabel } from "../dom";
 import { onClick } from "../notices";
-import { Channel } from "../server";
+import { watchRuns } from "../timeline/feed";
 import type { Summary } from "../timeline/run";
 import { drawSign, outcomeNames, whenText } from "../timeline/words";
 import { drafts } from "./files";
@@ -33,11 +33,9 @@ export function startLibrary(actions: Record<Action, (name: string) => unknown>)
   const drawResults = () => {
     for (const [name, row] of rows) drawResult(part(row, ".sign"), lastRuns.get(name));
   };
-  new Channel<Summary[], never>().listen("runs", {
-    message: (newestFirst) => {
-      lastRuns = new Map(newestFirst.toReversed().map((run) => [run.script, run]));
-      drawResults();
-    },
+  watchRuns((newestFirst) => {
+    lastRuns = new Map(newestFirst.toReversed().map((run) => [run.script, run]));
+    drawResults();
   });
   return (names: string[], current: string): void => {
     const unsaved = new Set(drafts.names());

@@ -3,7 +3,8 @@ import { button, byId, element } from "../dom";
 import type { Editor } from "../editor/editor";
 import { attempt, onClick } from "../notices";
 import { showPanel } from "../panels/tabs";
-import { Channel, saveFile } from "../server";
+import { saveFile } from "../server";
+import { watchRuns } from "./feed";
 import { type Run, readRun, runPath, type Summary } from "./run";
 import { startRunList } from "./runs";
 import { RunView } from "./view";
@@ -40,9 +41,7 @@ export class Timeline {
     this.others.addEventListener("change", () => this.choose(this.chosen, this.others.value));
     for (const format of ["html", "zip"]) onClick(button(`export-${format}`), () => this.export(format));
     this.shareRoom();
-    new Channel<Summary[], never>().listen("runs", {
-      message: (runs) => this.takeIn(runs),
-    });
+    watchRuns((runs) => this.takeIn(runs));
   }
 
   open(id: string): void {

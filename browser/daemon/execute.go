@@ -50,7 +50,7 @@ func (d *daemon) inSession(ctx context.Context, c *command.Call, line *command.L
 		return command.Result{}, err
 	}
 	if witness := d.witnessOf(c); witness != nil {
-		defer witness.trailOf(c.Session).step(line.Command.Acts())
+		defer witness.trailOf(c.Session).step()
 	}
 	ended := d.recordCommand(ctx, c, line)
 	result, err := withRefusals(ctx, c, line)

@@ -2,8 +2,11 @@ package daemon
 
 import (
 	"context"
+	"sync"
 
 	"reel/browser/command"
+	"reel/browser/page"
+	"reel/browser/signal"
 )
 
 // onCurrentTab runs a command, and takes it along if the current tab changes while it waits.
@@ -26,4 +29,23 @@ func onCurrentTab(ctx context.Context, c *command.Call, line *command.Line) (res
 		}
 	}
 	return result, err
+}
+
+// eachPage calls work for the current tab, or nil, with a context that ends when another takes its place.
+func eachPage(ctx context.Context, change *signal.Change, current func() *page.Page, work func(context.Context, *page.Page)) {
+	for ctx.Err() == nil {
+		changed, shown := change.Next(), current()
+		whileShown, cancel := context.WithCancel(ctx)
+		var working sync.WaitGroup
+		working.Go(func() { work(whileShown, shown) })
+		for now := shown; now == shown && ctx.Err() == nil; now = current() {
+			select {
+			case <-changed:
+			case <-ctx.Done():
+			}
+			changed = change.Next()
+		}
+		cancel()
+		working.Wait()
+	}
 }

@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"bytes"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -17,52 +16,41 @@ import (
 type trail struct {
 	witness *witness
 	session *session.Session
-	stop    context.CancelFunc
+	stop    context.CancelFunc // its work on the side
+	leave   context.CancelFunc // the session, whose closing waits for end until then
 	working sync.WaitGroup
 	ending  sync.Once
 
-	stepped signal.Change
-	drawn   signal.Change
-	// These are Unix milliseconds.
-	lastAction, lastFrame atomic.Int64
-	lastDocument          atomic.Int64 // when the one in the last frame arrived
+	stepped   signal.Change
+	sinceStep atomic.Int64 // pictures
 
 	revision  int
 	requests  map[int]live.Request // under way
 	downloads map[string]string    // where each was when last reported; nowhere if it is from before the run
 }
 
-const (
-	pictureWidth = 800
-	// A page that moves by itself is pictured ever more rarely until the next step.
-	shortestRest, longestRest = 150 * time.Millisecond, 2 * time.Second
-	// How long the result of an action takes to show, at the least and at the most.
-	quickestDrawing, slowestDrawing = 10 * time.Millisecond, 100 * time.Millisecond
-)
-
 func startTrail(w *witness, s *session.Session) *trail {
 	t := &trail{witness: w, session: s, revision: s.Log.Revision(), requests: map[int]live.Request{}, downloads: map[string]string{}}
 	for _, download := range s.Downloads() {
 		t.downloads[download.ID] = ""
 	}
-	ctx, stop := context.WithCancel(w.life)
-	t.stop = stop
-	t.working.Go(func() { t.takePictures(ctx) })
+	life, leave := context.WithCancel(w.life)
+	ctx, stop := context.WithCancel(life)
+	t.stop, t.leave = stop, leave
+	t.working.Go(func() { eachPage(ctx, w.changed, t.page, t.takePictures) })
 	t.working.Go(func() {
 		for page.Sleep(ctx, journalPause) == nil {
 			t.readJournal()
 		}
 	})
-	context.AfterFunc(ctx, s.OnClose(t.end))
+	context.AfterFunc(life, s.OnClose(t.end))
 	return t
 }
 
-// step notes that a command has ended, and whether it may have changed the page.
-func (t *trail) step(acted bool) {
-	if acted {
-		t.lastAction.Store(time.Now().UnixMilli())
-		t.stepped.Notify()
-	}
+// step notes that a command has ended.
+func (t *trail) step() {
+	t.sinceStep.Store(0)
+	t.stepped.Notify()
 }
 
 func (t *trail) page() *page.Page {
@@ -70,41 +58,6 @@ func (t *trail) page() *page.Page {
 		return tab.Page
 	}
 	return nil
-}
-
-func (t *trail) takePictures(ctx context.Context) {
-	var seen *live.Frame
-	for rest := shortestRest; ctx.Err() == nil; {
-		stepped := t.stepped.Next()
-		if p := t.page(); p != nil && p.URL() != "about:blank" {
-			// A step may turn to another tab while this one draws nothing.
-			patient, cancel := context.WithTimeout(ctx, shortestRest)
-			frame, err := p.NextFrame(patient, seen, pictureWidth)
-			timedOut := patient.Err() != nil
-			if cancel(); err == nil {
-				t.tellFrame(frame, seen)
-				seen = frame
-			} else if timedOut {
-				continue
-			}
-		}
-		select {
-		case <-stepped:
-			rest = shortestRest
-		case <-time.After(rest):
-			rest = min(rest*3/2, longestRest)
-		case <-ctx.Done():
-		}
-	}
-}
-
-func (t *trail) tellFrame(frame, before *live.Frame) {
-	if before == nil || frame.Arrived != before.Arrived || !bytes.Equal(frame.JPEG, before.JPEG) {
-		t.witness.tell(live.Evidence{Time: frame.Time, Frame: frame, Session: t.session.Name})
-	}
-	t.lastFrame.Store(frame.Time)
-	t.lastDocument.Store(frame.Arrived)
-	t.drawn.Notify()
 }
 
 func (t *trail) readJournal() {
@@ -132,17 +85,14 @@ func (t *trail) readJournal() {
 // end reports the rest while the browser is still there.
 func (t *trail) end() {
 	t.ending.Do(func() {
-		ctx, cancel := context.WithTimeout(t.witness.life, 500*time.Millisecond)
+		ctx, cancel := context.WithTimeout(t.witness.life, time.Second)
 		defer cancel()
-		if p := t.page(); p != nil {
-			var sight page.Sight
-			p.Glance(page.WithSight(ctx, &sight))
-			_, _, changes := sight.Seen()
-			t.witness.tell(changes...)
-			t.awaitLastPicture(ctx, p)
-		}
+		defer t.leave()
 		t.stop()
 		t.working.Wait()
+		if p := t.page(); p != nil {
+			t.takeLastLook(ctx, p)
+		}
 		t.readJournal()
 		for _, request := range t.requests {
 			t.witness.tell(live.Evidence{Time: request.Time, Request: &request})
@@ -152,26 +102,4 @@ func (t *trail) end() {
 		defer t.witness.mu.Unlock()
 		delete(t.witness.trails, t.session)
 	})
-}
-
-func (t *trail) awaitLastPicture(ctx context.Context, p *page.Page) {
-	for {
-		drawn, arrived := t.drawn.Next(), p.Arrived()
-		var late <-chan time.Time // Never, until a document has its first frame: that one always comes.
-		if t.lastDocument.Load() == arrived || p.URL() == "about:blank" {
-			changed := time.UnixMilli(max(t.lastAction.Load(), arrived+live.Handover))
-			if t.lastFrame.Load() >= changed.Add(quickestDrawing).UnixMilli() {
-				return
-			}
-			late = time.After(time.Until(changed.Add(slowestDrawing)))
-		}
-		t.stepped.Notify()
-		select {
-		case <-drawn:
-		case <-late:
-			return
-		case <-ctx.Done():
-			return
-		}
-	}
 }

@@ -162,24 +162,8 @@ func (v *viewer) current() (*session.Session, *page.Page) {
 	return nil, nil
 }
 
-// eachPage calls work for the current tab, or nil, with a context that ends when another takes its place.
 func (v *viewer) eachPage(ctx context.Context, work func(context.Context, *page.Page)) {
-	for ctx.Err() == nil {
-		changed := v.sessions.Changed.Next()
-		_, shown := v.current()
-		whileShown, cancel := context.WithCancel(ctx)
-		var working sync.WaitGroup
-		working.Go(func() { work(whileShown, shown) })
-		for now := shown; now == shown && ctx.Err() == nil; _, now = v.current() {
-			select {
-			case <-changed:
-			case <-ctx.Done():
-			}
-			changed = v.sessions.Changed.Next()
-		}
-		cancel()
-		working.Wait()
-	}
+	eachPage(ctx, &v.sessions.Changed, func() *page.Page { _, p := v.current(); return p }, work)
 }
 
 func (v *viewer) sendStates(ctx context.Context) {

@@ -24,8 +24,9 @@ import (
 type witness struct {
 	live.Witness
 	life        context.Context
-	known       *secret.Set // the daemon's
-	private     secret.Set  // those, and the run's own: its keeper's and its sessions' cookies
+	changed     *signal.Change // the sessions'
+	known       *secret.Set    // the daemon's
+	private     secret.Set     // those, and the run's own: its keeper's and its sessions' cookies
 	secretsSent int
 
 	mu     sync.Mutex
@@ -41,7 +42,7 @@ const evidencePause = 40 * time.Millisecond
 func (d *daemon) testify(ctx context.Context, conn net.Conn, reader io.Reader, request []byte) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	w := &witness{life: ctx, known: &d.sessions.Secrets, trails: map[*session.Session]*trail{}}
+	w := &witness{life: ctx, changed: &d.sessions.Changed, known: &d.sessions.Secrets, trails: map[*session.Session]*trail{}}
 	if json.Unmarshal(request, &w.Witness) != nil {
 		return
 	}

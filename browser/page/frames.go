@@ -30,6 +30,7 @@ type frame struct {
 	committed time.Time
 	parsed    time.Time // DOMContentLoaded; zero before it
 	loaded    bool
+	painted   time.Time // when its latest document with content first showed that
 }
 
 // frame returns the frame with an id, adding it if it is new.
@@ -135,6 +136,8 @@ func (p *Page) watchFrames(target *devtools.Target) {
 			case e.LoaderID != f.loader:
 			case e.Name == "DOMContentLoaded":
 				f.parsed = time.Now()
+			case e.Name == "firstContentfulPaint":
+				f.painted = time.Now()
 			case e.Name == "load":
 				f.finishLoading()
 			}

@@ -12,8 +12,11 @@ import (
 	"reel/browser/signal"
 )
 
-// How long the browser goes on drawing after the last viewer has taken its frame.
-const castLinger = 500 * time.Millisecond
+// How long the browser goes on drawing after a viewer has taken its frame.
+const (
+	castLinger  = 500 * time.Millisecond
+	spareLinger = 2 * time.Millisecond
+)
 
 // screencast runs while somebody waits for a frame, and keeps only the newest.
 type screencast struct {
@@ -22,6 +25,7 @@ type screencast struct {
 	running bool
 	width   int // of the frames at most: the widest that was asked for since it started
 	idle    *time.Timer
+	lingers time.Time // until
 	newest  *live.Frame
 	unacked []int
 	arrived signal.Change
@@ -72,9 +76,13 @@ const FullWidth = 1 << 14
 
 // WidenFrames makes frames from now on as wide as a viewer needs. Smaller ones arrive in half the time.
 func (p *Page) WidenFrames(width int) {
+	p.cast.mu.Lock()
+	defer p.cast.mu.Unlock()
+	p.widen(width)
+}
+
+func (p *Page) widen(width int) {
 	cast := &p.cast
-	cast.mu.Lock()
-	defer cast.mu.Unlock()
 	if width <= cast.width {
 		return
 	}
@@ -86,10 +94,18 @@ func (p *Page) WidenFrames(width int) {
 
 // NextFrame waits for a frame other than seen, which the browser may scale down to width.
 func (p *Page) NextFrame(ctx context.Context, seen *live.Frame, width int) (*live.Frame, error) {
+	return p.nextFrame(ctx, seen, width, castLinger)
+}
+
+// SpareFrame is NextFrame for a caller that wants few: the browser stops capturing unless it asks again at once.
+func (p *Page) SpareFrame(ctx context.Context, seen *live.Frame, width int) (*live.Frame, error) {
+	return p.nextFrame(ctx, seen, width, spareLinger)
+}
+
+func (p *Page) nextFrame(ctx context.Context, seen *live.Frame, width int, linger time.Duration) (*live.Frame, error) {
 	cast := &p.cast
-	p.WidenFrames(width)
-	p.countViewer(1)
-	defer p.countViewer(-1)
+	p.addViewer(width)
+	defer p.removeViewer(linger)
 	for {
 		arrived := cast.arrived.Next()
 		cast.mu.Lock()
@@ -108,22 +124,29 @@ func (p *Page) NextFrame(ctx context.Context, seen *live.Frame, width int) (*liv
 	}
 }
 
-func (p *Page) countViewer(delta int) {
+func (p *Page) addViewer(width int) {
 	cast := &p.cast
 	cast.mu.Lock()
 	defer cast.mu.Unlock()
-	if cast.idle != nil {
-		cast.idle.Stop()
-	}
-	if cast.waiting += delta; cast.waiting == 0 {
-		cast.idle = time.AfterFunc(castLinger, p.stopScreencast)
-		return
-	}
+	cast.waiting++
+	p.widen(width)
 	p.acknowledge()
 	if !cast.running {
 		cast.running = true
 		go p.startScreencast()
 	}
+}
+
+func (p *Page) removeViewer(linger time.Duration) {
+	cast := &p.cast
+	cast.mu.Lock()
+	defer cast.mu.Unlock()
+	cast.waiting--
+	linger = max(linger, time.Until(cast.lingers))
+	if cast.lingers = time.Now().Add(linger); cast.idle != nil {
+		cast.idle.Stop()
+	}
+	cast.idle = time.AfterFunc(linger, p.stopScreencast)
 }
 
 // startScreencast keeps trying, since the browser refuses while one document replaces another.

@@ -18,6 +18,15 @@ type ScreenshotOptions struct {
 	Quality *int
 }
 
+// viewport is how far the page is scrolled, and how it is magnified.
+type viewport struct {
+	Point
+	Density, Zoom float64
+}
+
+// scale is a screenshot's pixels for each CSS pixel.
+func (v viewport) scale() float64 { return v.Density * v.Zoom }
+
 // Screenshot captures the viewport, the whole page or one element.
 func (p *Page) Screenshot(ctx context.Context, options ScreenshotOptions) (image []byte, err error) {
 	p.unmark()
@@ -47,7 +56,7 @@ func (p *Page) Screenshot(ctx context.Context, options ScreenshotOptions) (image
 // checkSize refuses a picture that its format cannot hold, or that would bring down the browser with all its sessions.
 func (p *Page) checkSize(ctx context.Context, clip *proto.PageViewport, format string) error {
 	const mostPixels = 200e6
-	var view struct{ Density float64 }
+	var view viewport
 	if err := p.onTop(ctx, &view, "view"); err != nil {
 		return err
 	}
@@ -98,10 +107,7 @@ func (p *Page) ScrollIntoView(ctx context.Context, sel selector.Selector) error 
 
 // Lens tells how the viewport maps onto the screenshot just taken with options: where it starts, and its pixels per CSS pixel.
 func (p *Page) Lens(ctx context.Context, options ScreenshotOptions) (origin Point, scale float64, err error) {
-	var view struct {
-		Point
-		Density, Zoom float64
-	}
+	var view viewport
 	switch err := p.onTop(ctx, &view, "view"); {
 	case err != nil:
 		return origin, 0, err
@@ -111,7 +117,7 @@ func (p *Page) Lens(ctx context.Context, options ScreenshotOptions) (origin Poin
 	case options.Full:
 		return Point{X: -view.X, Y: -view.Y}, view.Density, nil
 	}
-	return origin, view.Density * view.Zoom, nil
+	return origin, view.scale(), nil
 }
 
 // PDF prints the page.

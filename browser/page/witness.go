@@ -1,8 +1,11 @@
 package page
 
 import (
+	"bytes"
 	"context"
+	"image/jpeg"
 	"sync"
+	"time"
 
 	"reel/browser/live"
 	"reel/browser/selector"
@@ -66,9 +69,25 @@ func (p *Page) Arrived() int64 {
 	return locked(p, func() int64 { return p.main.committed.UnixMilli() })
 }
 
-// Glance makes the least call that there is, so that a Sight gets the changes since the last.
-func (p *Page) Glance(ctx context.Context) {
-	_, _ = ask[string](WithTimeout(ctx, 0), p, selector.Selector{}, "title")
+// AwaitFirstPaint waits until a document of the tab shows content for the first time, later than since.
+func (p *Page) AwaitFirstPaint(ctx context.Context, since time.Time) error {
+	return p.until(ctx, func() (bool, time.Duration) { return p.main.painted.After(since), 0 })
+}
+
+// FrameNow is a frame that shows all that has happened so far.
+func (p *Page) FrameNow(ctx context.Context) (*live.Frame, error) {
+	var view viewport
+	if err := p.onTop(ctx, &view, "view"); err != nil {
+		return nil, err
+	}
+	frame := &live.Frame{View: live.View{Arrived: p.Arrived(), Scroll: [2]float64{view.X, view.Y}}, Time: time.Now().UnixMilli()}
+	var err error
+	if frame.JPEG, err = p.Screenshot(ctx, ScreenshotOptions{Format: "jpeg"}); err != nil {
+		return nil, err
+	}
+	size, err := jpeg.DecodeConfig(bytes.NewReader(frame.JPEG))
+	frame.Width, frame.Height = float64(size.Width)/view.scale(), float64(size.Height)/view.scale()
+	return frame, err
 }
 
 // MostLike is a lasting selector for the element that is clearly the most like the one which lost once meant, or empty.

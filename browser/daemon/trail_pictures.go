@@ -1,0 +1,77 @@
+package daemon
+
+import (
+	"bytes"
+	"context"
+	"time"
+
+	"reel/browser/live"
+	"reel/browser/page"
+)
+
+// This file takes a run's pictures. Each frame costs the browser about 10 ms, wanted or not, so its screencast rests between them.
+
+const (
+	// After a burst of frames there is one for each pause, and a small one for each new document between those.
+	pictureWidth, smallWidth = 800, 480
+	pictureBurst             = 4
+	picturePause             = 150 * time.Millisecond
+	// A page that moves by itself is pictured ever more rarely until the next step.
+	longestRest = 2 * time.Second
+)
+
+func (t *trail) takePictures(ctx context.Context, p *page.Page) {
+	var seen *live.Frame
+	var due time.Time
+	for p != nil && p.URL() == "about:blank" && ctx.Err() == nil {
+		t.rest(ctx, p, time.Now(), picturePause, due)
+	}
+	for p != nil {
+		width := pictureWidth
+		if time.Until(due) > 0 {
+			width = smallWidth
+		}
+		frame, err := p.SpareFrame(ctx, seen, width)
+		if err != nil {
+			return
+		}
+		isNews := seen == nil || frame.Arrived != seen.Arrived || !bytes.Equal(frame.JPEG, seen.JPEG)
+		seen, due = frame, time.Now().Add(min(max(time.Until(due), -pictureBurst*picturePause), 0)+picturePause)
+		if isNews { // Otherwise the page is still, and watching it costs nothing.
+			t.tellFrame(frame)
+			unprompted := time.Duration(max(t.sinceStep.Add(1)-pictureBurst, 0))
+			t.rest(ctx, p, time.UnixMilli(frame.Time), min(unprompted*picturePause, longestRest), due)
+		}
+	}
+}
+
+// rest waits for a step or the end of quiet, and then until due. A document that is first painted after since cuts it short.
+func (t *trail) rest(ctx context.Context, p *page.Page, since time.Time, quiet time.Duration, due time.Time) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		if p.AwaitFirstPaint(ctx, since) == nil {
+			cancel()
+		}
+	}()
+	select {
+	case <-t.stepped.Next():
+	case <-time.After(quiet):
+	case <-ctx.Done():
+	}
+	_ = page.Sleep(ctx, time.Until(due))
+}
+
+func (t *trail) tellFrame(frame *live.Frame) {
+	t.witness.tell(live.Evidence{Time: frame.Time, Frame: frame, Session: t.session.Name})
+}
+
+// takeLastLook reports the page as the run leaves it. No frame of the screencast is sure to show the last step's result.
+func (t *trail) takeLastLook(ctx context.Context, p *page.Page) {
+	var sight page.Sight
+	frame, err := p.FrameNow(page.WithSight(ctx, &sight))
+	_, _, changes := sight.Seen()
+	if t.witness.tell(changes...); err == nil && p.URL() != "about:blank" {
+		t.tellFrame(frame)
+	}
+}

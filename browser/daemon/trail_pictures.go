@@ -12,17 +12,17 @@ import (
 // This file takes a run's pictures. Each frame costs the browser about 10 ms, wanted or not, so its screencast rests between them.
 
 const (
-	// After a burst of frames there is one for each pause, and a small one for each new document between those.
 	pictureWidth, smallWidth = 800, 480
-	pictureBurst             = 4
-	picturePause             = 150 * time.Millisecond
+	// Each pause earns a frame, and a burst of them can be saved up. A new document gets a small one even if none is earned.
+	pictureBurst = 4
+	picturePause = 150 * time.Millisecond
 	// A page that moves by itself is pictured ever more rarely until the next step.
 	longestRest = 2 * time.Second
 )
 
 func (t *trail) takePictures(ctx context.Context, p *page.Page) {
 	var seen *live.Frame
-	var due time.Time
+	due := time.Now().Add(picturePause)
 	for p != nil && p.URL() == "about:blank" && ctx.Err() == nil {
 		t.rest(ctx, p, time.Now(), picturePause, due)
 	}

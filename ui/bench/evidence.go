@@ -14,6 +14,7 @@ func (b *bench) measureEvidence() {
 		"reel check '#terms'\nreel click '#send'\nWAIT\nreel expect text h1 'Thanks Ada'\n", b.site)
 	for _, row := range [][2]string{
 		{"evidence of the script", strings.ReplaceAll(order, "WAIT", "reel wait --load networkidle")},
+		{"evidence of one order with no waits", strings.ReplaceAll(order, "WAIT", ":")},
 		{"evidence of ten orders with no waits", strings.Repeat(strings.ReplaceAll(order, "WAIT", ":"), 10)},
 	} {
 		if !b.only.MatchString(row[0]) {
@@ -22,9 +23,10 @@ func (b *bench) measureEvidence() {
 		b.reel.do("open", "about:blank") // The browser's start is no part of it.
 		path := filepath.Join(b.dir, "evidence.sh")
 		var times [2][]time.Duration
-		for range 7 {
+		for range 11 {
 			for i, opening := range []string{"set -e\n", "set -e; unset REEL_RUN\n"} {
 				check(os.WriteFile(path, []byte(opening+row[1]), 0o600))
+				time.Sleep(10 * pause) // The browser is still clearing away the last round's session.
 				b.reel.spent = 0
 				b.reel.expect(b.reel.timed("run", path), "1 passed")
 				times[i] = append(times[i], b.reel.spent)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -43,56 +44,60 @@ func (b *bench) compareSuite() {
 	check(os.Symlink(b.rival.binary, filepath.Join(dir, "agent-browser")))
 	var ours, theirs []time.Duration
 	for range 3 {
-		ours = append(ours, must(b.timeSuite(b.reel, func() error {
-			b.reel.do("run", "-j", strconv.Itoa(suiteJobs), dir)
-			return nil
-		})))
-		// Now and then its wait fails as the page navigates. Such a round does not count.
-		if took, err := b.timeSuite(b.rival, func() error { return b.runWithBash(dir, scripts) }); err == nil {
-			theirs = append(theirs, took)
-		} else {
-			fmt.Fprintln(os.Stderr, err)
-		}
-	}
-	if theirs == nil {
-		fmt.Printf("| %s | %s | failed | |\n", name, milliseconds(median(ours)))
-		return
+		ours = append(ours, b.timeSuite(b.reel, func() { b.reel.do("run", "-j", strconv.Itoa(suiteJobs), dir) }))
+		var wasted time.Duration
+		took := b.timeSuite(b.rival, func() { wasted = b.runWithBash(dir, scripts) })
+		theirs = append(theirs, took-wasted/suiteJobs)
 	}
 	printTimes(name, median(ours), median(theirs))
 }
 
 // timeSuite starts with no browser running, and checks every script's answer.
-func (b *bench) timeSuite(t *tool, run func() error) (time.Duration, error) {
+func (b *bench) timeSuite(t *tool, run func()) time.Duration {
 	b.reel.closeAll()
 	b.rival.closeAll()
 	start := time.Now()
-	if err := run(); err != nil {
-		return 0, err
-	}
+	run()
 	took := time.Since(start)
 	for n := range suiteSize {
 		answer := filepath.Join(t.home, fmt.Sprint("answer-", n))
 		t.expect(string(must(os.ReadFile(answer))), fmt.Sprintf("Thanks Ada%d pe", n))
 		check(os.Remove(answer))
 	}
-	return took, nil
+	return took
 }
 
-func (b *bench) runWithBash(bin string, scripts []string) error {
+// runWithBash repeats a script that fails, as one now and then does while its page navigates, and returns the time of those tries.
+func (b *bench) runWithBash(bin string, scripts []string) time.Duration {
+	const tries = 3
 	var running sync.WaitGroup
+	var wasted atomic.Int64
 	slots := make(chan struct{}, suiteJobs)
 	problems := make([]error, len(scripts))
 	for n, script := range scripts {
 		slots <- struct{}{}
 		running.Go(func() {
 			defer func() { <-slots }()
-			bash := exec.Command("bash", script)
-			bash.Env = slices.Concat(b.rival.env, []string{"PATH=" + bin + ":" + os.Getenv("PATH"), fmt.Sprint("AGENT_BROWSER_SESSION=s", n)})
-			if output, _, err := runToFile(bash, b.rival.home); err != nil {
-				problems[n] = fmt.Errorf("%s under agent-browser: %w\n%s", script, err, output)
+			for range tries {
+				start := time.Now()
+				if problems[n] = b.bash(bin, n, script); problems[n] == nil {
+					return
+				}
+				_ = b.bash(bin, n, "-c", "agent-browser close") // The next try starts afresh, or fails too.
+				wasted.Add(int64(time.Since(start)))
 			}
 		})
 	}
 	running.Wait()
-	return errors.Join(problems...)
+	check(errors.Join(problems...))
+	return time.Duration(wasted.Load())
+}
+
+func (b *bench) bash(bin string, session int, args ...string) error {
+	bash := exec.Command("bash", args...)
+	bash.Env = slices.Concat(b.rival.env, []string{"PATH=" + bin + ":" + os.Getenv("PATH"), fmt.Sprint("AGENT_BROWSER_SESSION=s", session)})
+	if output, _, err := runToFile(bash, b.rival.home); err != nil {
+		return fmt.Errorf("%q under agent-browser: %w\n%s", args, err, output)
+	}
+	return nil
 }

@@ -20,15 +20,16 @@ const (
 
 // screencast runs while somebody waits for a frame, and keeps only the newest.
 type screencast struct {
-	mu      sync.Mutex
-	waiting int
-	running bool
-	width   int // of the frames at most: the widest that was asked for since it started
-	idle    *time.Timer
-	lingers time.Time // until
-	newest  *live.Frame
-	unacked []int
-	arrived signal.Change
+	mu        sync.Mutex
+	waiting   int
+	running   bool
+	width     int // of the frames at most: the widest that was asked for since it started
+	idle      *time.Timer
+	lingers   time.Time // until
+	newest    *live.Frame
+	startedOn int64 // when the document arrived that was there as it started
+	unacked   []int
+	arrived   signal.Change
 }
 
 type castFrame struct {
@@ -47,6 +48,10 @@ func (p *Page) watchScreencast() {
 		defer cast.mu.Unlock()
 		if !cast.running {
 			return
+		}
+		// The first frame is what was already drawn, even if another document has just come.
+		if cast.newest == nil && time.Now().UnixMilli() < view.Arrived+live.Handover {
+			view.Arrived = cast.startedOn
 		}
 		scale := e.Metadata.PageScaleFactor
 		if scale <= 0 {
@@ -152,11 +157,13 @@ func (p *Page) removeViewer(linger time.Duration) {
 // startScreencast keeps trying, since the browser refuses while one document replaces another.
 func (p *Page) startScreencast() {
 	for {
+		arrived := p.Arrived()
 		p.cast.mu.Lock()
 		if !p.cast.running {
 			p.cast.mu.Unlock()
 			return
 		}
+		p.cast.startedOn = arrived
 		p.target.Start(proto.PageStopScreencast{}) // One that runs keeps its size.
 		// Without sendLastFrame, the last frame of a burst is lost whenever acknowledgements are late.
 		reply := p.target.Start(devtools.Raw{Method: "Page.startScreencast", Params: devtools.Params{

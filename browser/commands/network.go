@@ -93,11 +93,11 @@ func removeRoute(ctx context.Context, c *call, args unrouteArgs) (result, error)
 
 type requestData struct {
 	page.Request
-	Status          int               `json:"status,omitempty"`
-	MIMEType        string            `json:"mimeType,omitempty"`
-	ResponseHeaders map[string]string `json:"responseHeaders,omitempty"`
-	ResponseBody    *string           `json:"responseBody,omitempty"`
-	Base64          bool              `json:"base64Encoded,omitempty"`
+	Status          int          `json:"status,omitempty"`
+	MIMEType        string       `json:"mimeType,omitempty"`
+	ResponseHeaders page.Headers `json:"responseHeaders,omitempty"`
+	ResponseBody    *string      `json:"responseBody,omitempty"`
+	Base64          bool         `json:"base64Encoded,omitempty"`
 }
 
 func dataOf(request page.Request) requestData {

@@ -99,14 +99,14 @@ func (v *viewer) exchange(ctx context.Context, id int) *live.Exchange {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	secrets := v.secretsAround(ctx, s, request.Headers)
-	exchange := &live.Exchange{ID: id, Request: messageOf(secrets, request.Headers, []byte(request.PostData))}
+	secrets := v.secretsAround(ctx, s, request.Headers.Map())
+	exchange := &live.Exchange{ID: id, Request: messageOf(secrets, request.Headers.Map(), []byte(request.PostData))}
 	var body []byte
 	var err error
 	if request.Response.Status/100 != 3 { // A redirect shares its id, and so its body, with where it leads.
 		body, err = request.Body(ctx)
 	}
-	if exchange.Response = messageOf(secrets, request.Response.Headers, body); err != nil {
+	if exchange.Response = messageOf(secrets, request.Response.Headers.Map(), body); err != nil {
 		exchange.Response.Note = "The browser holds no body for this request. It drops them when the tab leaves the page."
 	}
 	return exchange

@@ -26,8 +26,8 @@ const (
 	soakLimit    = 15 * time.Minute
 
 	stageCommands = soakSessions * soakRounds * 20
-	// An open session lists its requests, messages and commands, up to limits that only fillLogs reaches.
-	loggedPerCommand = 2000 // bytes
+	// A session keeps its commands for `session script`, up to a limit that the soak does not reach.
+	keptPerCommand = 250 // bytes
 )
 
 const soakPage = `<title>Soak</title><label>Name <input id="name"></label><input id="secret" type="password">
@@ -94,12 +94,12 @@ func (v *victim) soakSession(name string, deadline time.Time) {
 	}
 }
 
-// fillLogs gives one session as many requests and messages as it lists.
-func (v *victim) fillLogs() footprint {
-	v.works("", "--session", "s1", "--timeout", "240000", "eval", fmt.Sprintf(`await Promise.all([1, 2, 3, 4, 5].map(async () => {
-		for (let i = 0; i < %d; i++) console.log(await (await fetch('page.html', {cache: 'no-store'})).text())
+// fillLogs gives a session as many requests and messages as it lists, so that no growth can pass for theirs.
+func (v *victim) fillLogs(name string) {
+	v.works("Soak", "--session", name, "open", v.site.URL+"/soak.html")
+	v.works("", "--session", name, "--timeout", "240000", "eval", fmt.Sprintf(`await Promise.all([1, 2, 3, 4, 5].map(async () => {
+		for (let i = 0; i < %d; i++) console.log((await (await fetch('page.html', {cache: 'no-store'})).text()).slice(0, 4))
 	}))`, page.LogLimit/5))
-	return v.footprint()
 }
 
 func TestSoak(t *testing.T) {
@@ -112,7 +112,11 @@ func TestSoak(t *testing.T) {
 	v.watchAlong(watching)
 
 	v.works("closed", "--session", "s0", "close")
-	empty, start := v.footprint(), time.Now()
+	empty := v.footprint()
+	for n := range soakSessions {
+		v.fillLogs(fmt.Sprint("s", n))
+	}
+	start := time.Now()
 	var stages []footprint
 	t.Log("commands  seconds  heap MiB  goroutines  descriptors  daemon MiB  browser MiB  processes")
 	for stage := 1; stage <= soakStages; stage++ {
@@ -128,8 +132,6 @@ func TestSoak(t *testing.T) {
 		t.Logf("%8d %8.0f %9.1f %11d %12d %11d %12d %10d", stage*stageCommands, time.Since(start).Seconds(),
 			float64(now.HeapBytes)/(1<<20), now.Goroutines, now.Descriptors, now.daemonKiB>>10, now.browserKiB>>10, now.processes)
 	}
-	full, fuller := v.fillLogs(), v.fillLogs()
-	t.Logf("with one session's logs full: %.1f MiB of heap, and %.1f after as much again", float64(full.HeapBytes)/(1<<20), float64(fuller.HeapBytes)/(1<<20))
 	v.works("s9", "close", "--all")
 	for n := range soakSessions {
 		v.works("", "--session", fmt.Sprint("s", n), "session", "script", "--clear")
@@ -137,8 +139,7 @@ func TestSoak(t *testing.T) {
 	closed := v.footprint()
 	t.Logf("with all closed: %.1f MiB of heap, %d goroutines, %d descriptors; at the start: %.1f, %d, %d", float64(closed.HeapBytes)/(1<<20),
 		closed.Goroutines, closed.Descriptors, float64(empty.HeapBytes)/(1<<20), empty.Goroutines, empty.Descriptors)
-	judge(t, "while open", stages[1], stages[len(stages)-1], (soakStages-2)*stageCommands*loggedPerCommand)
-	judge(t, "with full logs", full, fuller, 1<<20)
+	judge(t, "while open", stages[1], stages[len(stages)-1], (soakStages-2)*stageCommands*keptPerCommand)
 	judge(t, "once closed", empty, closed, 1<<20)
 	stopWatching()
 	v.AwaitNothingLeft(t, v.temp)
@@ -153,6 +154,7 @@ func judge(t *testing.T, when string, warm, last footprint, heapSlack int) {
 		{"goroutines", warm.Goroutines, last.Goroutines, 5},
 		{"descriptors", warm.Descriptors, last.Descriptors, 2},
 		{"processes", warm.processes, last.processes, soakSessions},
+		{"KiB in the daemon", warm.daemonKiB, last.daemonKiB, warm.daemonKiB / 4},
 		{"KiB in the browser", warm.browserKiB, last.browserKiB, warm.browserKiB / 2},
 	} {
 		if figure.last > figure.warm+figure.slack {

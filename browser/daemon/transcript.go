@@ -36,7 +36,7 @@ type transcript struct {
 // transcribed is a command's words or, where the recorder says it better, a step.
 type transcribed struct {
 	words       []command.Word
-	step        live.Step
+	step        *live.Step
 	assignsRefs bool
 }
 
@@ -100,13 +100,13 @@ func (t *transcript) takeIn(c *command.Call, line *command.Line, tab live.Step) 
 		return
 	}
 	if len(t.entries) == 0 && spec.Name != "open" && t.address != "" {
-		t.add(transcribed{step: live.Step{Kind: live.Began, Values: []string{t.address}}})
+		t.add(transcribed{step: &live.Step{Kind: live.Began, Values: []string{t.address}}})
 	}
 	if spec.Acts() {
 		t.answers = spec.Category != "navigate" && spec.Category != "scroll"
 	}
 	if tab.Kind != "" {
-		t.add(transcribed{step: tab})
+		t.add(transcribed{step: new(tab)})
 	} else {
 		t.add(transcribed{words: withInput(c, c.Again(line)), assignsRefs: !isStep})
 	}
@@ -163,7 +163,7 @@ func (t *transcript) look(s *session.Session) {
 		return
 	}
 	if t.answers {
-		t.add(transcribed{step: live.Step{Kind: live.Arrived, Values: []string{address, t.address}}})
+		t.add(transcribed{step: &live.Step{Kind: live.Arrived, Values: []string{address, t.address}}})
 	}
 	t.address = address
 }
@@ -179,7 +179,7 @@ func (t *transcript) read(known []string) (live.Transcript, error) {
 	read := live.Transcript{Refs: slices.ContainsFunc(t.entries, transcribed.hasRef)}
 	for i, entry := range t.entries {
 		if entry.words == nil {
-			read.Steps = append(read.Steps, marks.mark(entry.step, false, known))
+			read.Steps = append(read.Steps, marks.mark(*entry.step, false, known))
 		} else if read.Refs || !entry.assignsRefs {
 			read.Steps = append(read.Steps, entry.said(&marks, strconv.Itoa(i), known))
 		}

@@ -30,7 +30,7 @@ func (c *Conn) newTarget(parent context.Context, session proto.TargetSessionID) 
 		c.targets.Delete(session)
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		clear(t.handlers) // A logged request keeps its target, and would keep the whole page through these.
+		t.handlers = map[string]func(json.RawMessage){} // A logged request keeps its target, and would keep the whole page through these.
 	})
 	On(t, func(e proto.TargetDetachedFromTarget) {
 		if child, ok := c.targets.Load(e.SessionID); ok {

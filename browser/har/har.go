@@ -111,11 +111,11 @@ func (e *entry) request() object {
 		}
 	}
 	request := object{
-		"method": e.Method, "url": e.URL, "httpVersion": e.Response.Protocol, "headers": pairs(e.Headers), "queryString": pairs(query),
+		"method": e.Method, "url": e.URL, "httpVersion": e.Response.Protocol, "headers": pairs(e.Headers.Map()), "queryString": pairs(query),
 		"cookies": []object{}, "headersSize": -1, "bodySize": len(e.PostData),
 	}
 	if e.PostData != "" {
-		request["postData"] = object{"mimeType": header(e.Headers, "Content-Type"), "text": e.PostData}
+		request["postData"] = object{"mimeType": header(e.Headers.Map(), "Content-Type"), "text": e.PostData}
 	}
 	return request
 }
@@ -129,7 +129,7 @@ func (e *entry) response() object {
 	}
 	return object{
 		"status": e.Response.Status, "statusText": e.Response.StatusText, "httpVersion": e.Response.Protocol,
-		"headers": pairs(e.Response.Headers), "cookies": []object{}, "content": content, "redirectURL": header(e.Response.Headers, "Location"),
+		"headers": pairs(e.Response.Headers.Map()), "cookies": []object{}, "content": content, "redirectURL": header(e.Response.Headers.Map(), "Location"),
 		"headersSize": -1, "bodySize": -1, "_transferSize": e.Size, "_error": e.Failure,
 	}
 }

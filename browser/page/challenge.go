@@ -27,7 +27,7 @@ func (p *Page) noteChallenge(e responseReceived) {
 		if open == nil || e.RequestID != p.main.request && (p.challenge != nil || OriginOf(open.url) != OriginOf(p.main.url)) {
 			return
 		}
-		for name, value := range e.Response.Headers {
+		for name, value := range e.Response.Headers.Map() {
 			if !strings.EqualFold(name, "WWW-Authenticate") {
 				continue
 			}

@@ -33,17 +33,18 @@ func (p *Page) watchConsole(target *devtools.Target) {
 		for i, arg := range e.Args {
 			parts[i] = objectText(arg)
 		}
+		text := strings.Join(parts, " ")
 		log.mu.Lock()
 		defer log.mu.Unlock()
-		log.messages = keep(log.messages, Message{Type: string(e.Type), Text: strings.Join(parts, " "), Args: e.Args, At: time.Now()})
+		log.messages.add(Message{Type: string(e.Type), Text: text, Args: e.Args, At: time.Now()}, len(text), nil)
 		log.journal.addLine(e.Type, formatted(parts), callerOf(e.StackTrace))
 	})
 	devtools.On(target, func(e proto.RuntimeExceptionThrown) {
-		details := e.ExceptionDetails
+		details, text := e.ExceptionDetails, exceptionText(e.ExceptionDetails)
 		log.mu.Lock()
 		defer log.mu.Unlock()
-		log.errors = keep(log.errors, ScriptError{exceptionText(details), details.URL, details.LineNumber, details.ColumnNumber, time.Now()})
-		log.journal.addLine("error", "Uncaught "+exceptionText(details), placeOf(details.URL, details.LineNumber))
+		log.errors.add(ScriptError{text, details.URL, details.LineNumber, details.ColumnNumber, time.Now()}, len(text)+len(details.URL), nil)
+		log.journal.addLine("error", "Uncaught "+text, placeOf(details.URL, details.LineNumber))
 	})
 }
 

@@ -17,8 +17,8 @@ var revisions atomic.Int64
 
 // journal is a log as viewers see it. A script's --clear does not empty it. The log's lock guards it.
 type journal struct {
-	lines    []live.Line
-	requests []*Request
+	lines    recent[live.Line]
+	requests recent[*Request]
 	revision int
 	changed  signal.Change
 }
@@ -27,11 +27,6 @@ func (j *journal) advance() int {
 	j.revision = int(revisions.Add(1))
 	j.changed.Notify()
 	return j.revision
-}
-
-func (j *journal) addRequest(request *Request) {
-	request.serial = j.advance()
-	request.revision, j.requests = request.serial, keep(j.requests, request)
 }
 
 func (j *journal) addLine(kind proto.RuntimeConsoleAPICalledType, text, source string) {
@@ -44,7 +39,7 @@ func (j *journal) addLine(kind proto.RuntimeConsoleAPICalledType, text, source s
 	case "endGroup":
 		return
 	}
-	j.lines = keep(j.lines, live.Line{ID: j.advance(), Time: time.Now().UnixMilli(), Level: level, Text: text, Source: source})
+	j.lines.add(live.Line{ID: j.advance(), Time: time.Now().UnixMilli(), Level: level, Text: text, Source: source}, len(text)+len(source), nil)
 }
 
 // formatted puts a console call's arguments in place of the %s and its like in the first. Styles (%c) are dropped.
@@ -92,12 +87,12 @@ func (l *Log) Revision() int {
 func (l *Log) Since(revision int) (news live.Journal, now int, changed <-chan struct{}) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, line := range l.journal.lines {
+	for _, line := range l.journal.lines.items {
 		if line.ID > revision {
 			news.Lines = append(news.Lines, line)
 		}
 	}
-	for _, r := range l.journal.requests {
+	for _, r := range l.journal.requests.items {
 		if r.revision > revision {
 			news.Requests = append(news.Requests, live.Request{
 				ID: r.serial, Time: r.Timestamp, Method: r.Method, URL: r.URL, Type: r.ResourceType, Status: r.Response.Status,
@@ -112,7 +107,7 @@ func (l *Log) Since(revision int) (news live.Journal, now int, changed <-chan st
 func (l *Log) Journaled(id int) (Request, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, request := range l.journal.requests {
+	for _, request := range l.journal.requests.items {
 		if request.serial == id {
 			return *request, true
 		}

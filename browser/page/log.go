@@ -14,16 +14,13 @@ import (
 	"reel/browser/secret"
 )
 
-// LogLimit is how many of the newest requests, console messages and errors a session keeps.
-const LogLimit = 10_000
-
 // Log is what the pages of one session have loaded and said. The zero value is ready for use.
 type Log struct {
 	mu          sync.Mutex
-	requests    []*Request
+	requests    recent[*Request]
 	open        map[proto.NetworkRequestID]*Request
-	messages    []Message
-	errors      []ScriptError
+	messages    recent[Message]
+	errors      recent[ScriptError]
 	onEnd       func(Request)
 	journal     journal
 	credentials []string // the newest that requests have carried in headers
@@ -35,7 +32,7 @@ type Request struct {
 	URL          string                 `json:"url"`
 	Method       string                 `json:"method"`
 	ResourceType string                 `json:"resourceType"`
-	Headers      map[string]string      `json:"headers"`
+	Headers      Headers                `json:"headers"`
 	PostData     string                 `json:"postData,omitempty"`
 	Timestamp    int64                  `json:"timestamp"`
 	Failure      string                 `json:"failure,omitempty"`
@@ -54,7 +51,7 @@ type Response struct {
 	Status               int
 	StatusText, Protocol string
 	MIMEType             string
-	Headers              map[string]string
+	Headers              Headers
 }
 
 // Body fetches the response's body, which the browser keeps only for a while.
@@ -69,19 +66,13 @@ func (r Request) Body(ctx context.Context) ([]byte, error) {
 	return []byte(answer.Body), nil
 }
 
-func keep[T any](list []T, item T) []T {
-	dropped := max(0, len(list)-LogLimit+1)
-	clear(list[:dropped]) // The array would hold on to them until it is outgrown.
-	return append(list[dropped:], item)
-}
-
 func (l *Log) requestSent(target *devtools.Target, e requestSent) {
 	if e.RedirectResponse != nil {
 		l.responseReceived(target, responseReceived{e.RequestID, *e.RedirectResponse})
 		l.requestEnded(target, e.RequestID, 0, "")
 	}
 	request := &Request{
-		ID: e.RequestID, URL: e.Request.URL, Method: e.Request.Method, ResourceType: e.Type, Headers: e.Request.Headers,
+		ID: e.RequestID, URL: e.Request.URL, Method: e.Request.Method, ResourceType: e.Type, Headers: headersOf(e.Request.Headers),
 		PostData: e.Request.PostData, Timestamp: int64(e.WallTime * 1000), target: target, frame: e.FrameID,
 	}
 	l.mu.Lock()
@@ -89,13 +80,17 @@ func (l *Log) requestSent(target *devtools.Target, e requestSent) {
 	if l.open == nil {
 		l.open = map[proto.NetworkRequestID]*Request{}
 	}
-	if len(l.requests) == LogLimit {
-		delete(l.open, l.requests[0].ID)
-	}
-	l.requests, l.open[request.ID] = keep(l.requests, request), request
-	l.journal.addRequest(request)
+	size := len(request.URL) + len(request.PostData)
+	request.serial = l.journal.advance()
+	request.revision, l.open[request.ID] = request.serial, request
+	l.requests.add(request, size, nil)
+	l.journal.requests.add(request, size, func(dropped *Request) {
+		if l.open[dropped.ID] == dropped { // A redirect has the id of the request before it.
+			delete(l.open, dropped.ID)
+		}
+	})
 	const mostCredentials = 100
-	for _, value := range secret.InHeaders(request.Headers) {
+	for _, value := range secret.InHeaders(e.Request.Headers) {
 		if !slices.Contains(l.credentials, value) {
 			l.credentials = append(l.credentials[max(0, len(l.credentials)-mostCredentials+1):], value)
 		}
@@ -136,10 +131,10 @@ func (l *Log) Credentials() []string {
 func (l *Log) latest() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if len(l.requests) == 0 {
+	if len(l.requests.items) == 0 {
 		return 0
 	}
-	return l.requests[len(l.requests)-1].serial
+	return l.requests.items[len(l.requests.items)-1].serial
 }
 
 // Mark is a point in time for RequestsSince.
@@ -149,7 +144,7 @@ func (l *Log) Mark() int { return int(revisions.Load()) }
 func (l *Log) RequestsSince(mark int) (requests []Request) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, request := range l.requests {
+	for _, request := range l.requests.items {
 		if request.serial > mark {
 			requests = append(requests, *request)
 		}
@@ -168,12 +163,12 @@ func (l *Log) OnRequestEnd(listen func(Request)) {
 func (l *Log) Requests(empty bool) []Request {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	requests := make([]Request, len(l.requests))
-	for i, request := range l.requests {
+	requests := make([]Request, len(l.requests.items))
+	for i, request := range l.requests.items {
 		requests[i] = *request
 	}
 	if empty {
-		l.requests = nil
+		l.requests = recent[*Request]{}
 	}
 	return requests
 }
@@ -184,12 +179,12 @@ func (l *Log) Messages(empty bool) []Message { return take(l, &l.messages, empty
 // Errors lists the pages' uncaught errors, and empties the list if asked.
 func (l *Log) Errors(empty bool) []ScriptError { return take(l, &l.errors, empty) }
 
-func take[T any](l *Log, list *[]T, empty bool) []T {
+func take[T any](l *Log, list *recent[T], empty bool) []T {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	items := append([]T{}, *list...)
+	items := append([]T{}, list.items...)
 	if empty {
-		*list = nil
+		*list = recent[T]{}
 	}
 	return items
 }

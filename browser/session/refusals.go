@@ -41,7 +41,7 @@ func (s *Session) Refusals(ctx context.Context, mark int, failure error) (remark
 			return nil, refusal
 		}
 		header := http.Header{}
-		for name, value := range request.Response.Headers {
+		for name, value := range request.Response.Headers.Map() {
 			header.Set(name, value)
 		}
 		if certain, refusal := route.Blame(request.URL, request.Response.Status, header); certain {

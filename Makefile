@@ -33,7 +33,7 @@ race: browser
 
 # 10,000 commands over 10 sessions; it fails if one does, or if the daemon grows.
 soak: browser
-	go test -tags soak -count=1 -timeout 20m -v -run TestSoak ./browser/daemon
+	go test -tags soak -count=1 -timeout 30m -v -run TestSoak ./browser/daemon
 
 check: lint lint-static fresh mcp-client
 

@@ -1,6 +1,7 @@
 // Builds the committed bundles: `npm run build` for all of them, `npm run build -- NAME` for one.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build, type Metafile } from "esbuild";
+import { aliasOf, members } from "../browser/inpage/src/members";
 
 const bundles: Record<string, () => Promise<unknown>> = {
   inpage: () =>
@@ -12,6 +13,8 @@ const bundles: Record<string, () => Promise<unknown>> = {
       format: "iife",
       globalName: "reel",
       target: "chrome120",
+      mangleProps: new RegExp(`^(${members.join("|")})$`),
+      mangleCache: Object.fromEntries(members.map((member) => [member, aliasOf(member)])),
     }),
   axe: async () => {
     const folder = "node_modules/axe-core";

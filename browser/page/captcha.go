@@ -10,14 +10,11 @@ import (
 
 // askAboutCaptchas runs one of the operations in inpage/src/captcha.ts, which need the addresses of the child frames.
 func (p *Page) askAboutCaptchas(ctx context.Context, id proto.PageFrameID, result any, operation string, args ...any) error {
-	f := locked(p, func() *frame { return p.frames[id] })
+	f := p.frameWith(id)
 	if f == nil {
 		return errReplaced
 	}
-	d, err := p.documentOf(ctx, f)
-	if err == nil {
-		err = d.linkFrames(ctx)
-	}
+	d, err := p.linkedDocument(ctx, f)
 	if err != nil {
 		return err
 	}

@@ -81,7 +81,7 @@ func (p *Page) stopAttending() {
 func (p *Page) catchChooser(e proto.PageFileChooserOpened) {
 	ctx, cancel := Bound(context.Background())
 	defer cancel()
-	f := locked(p, func() *frame { return p.frames[e.FrameID] })
+	f := p.frameWith(e.FrameID)
 	if f == nil {
 		return
 	}

@@ -50,17 +50,14 @@ type spot struct {
 func (p *Page) lookAt(ctx context.Context, at Point, operation string) (*document, spot, error) {
 	for f := p.main; f != nil; {
 		var found spot
-		d, err := p.documentOf(ctx, f)
-		if err == nil {
-			err = d.linkFrames(ctx)
-		}
+		d, err := p.linkedDocument(ctx, f)
 		if err == nil {
 			err = d.call(ctx, &found, operation, at)
 		}
 		if err != nil || found.Frame == "" {
 			return d, found, err
 		}
-		f, at = locked(p, func() *frame { return p.frames[found.Frame] }), found.Point
+		f, at = p.frameWith(found.Frame), found.Point
 	}
 	return nil, spot{}, errReplaced
 }

@@ -72,6 +72,15 @@ func (d *document) linkFrames(ctx context.Context) error {
 	return nil
 }
 
+// linkedDocument is documentOf with its child frames linked.
+func (p *Page) linkedDocument(ctx context.Context, f *frame) (*document, error) {
+	d, err := p.documentOf(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	return d, d.linkFrames(ctx)
+}
+
 // startRootSearch asks which of the likely elements hold a closed shadow root.
 func (d *document) startRootSearch() *devtools.Reply {
 	defer d.target.Start(proto.RuntimeReleaseObjectGroup{ObjectGroup: "reel-suspects"})

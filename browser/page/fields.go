@@ -159,10 +159,7 @@ func (p *Page) Type(ctx context.Context, sel selector.Selector, typed Typed, del
 func (p *Page) ClassifyForFocus(ctx context.Context, typed Typed) error {
 	return p.retry(ctx, ActionTimeout, func(ctx context.Context) error {
 		for f := p.main; f != nil; {
-			d, err := p.documentOf(ctx, f)
-			if err == nil {
-				err = d.linkFrames(ctx)
-			}
+			d, err := p.linkedDocument(ctx, f)
 			var focused struct {
 				Frame  proto.PageFrameID
 				Secret bool
@@ -177,16 +174,17 @@ func (p *Page) ClassifyForFocus(ctx context.Context, typed Typed) error {
 				p.classify(typed, focused.Secret)
 				p.typeIn(d)
 				p.update(func() { p.unread = p.unread || focused.Secret })
+				return nil
 			}
-			f = locked(p, func() *frame { return p.frames[focused.Frame] })
+			f = p.frameWith(focused.Frame)
 		}
-		return nil
+		return errReplaced
 	})
 }
 
 // Focus gives an element the keyboard.
 func (p *Page) Focus(ctx context.Context, sel selector.Selector) error {
-	_, err := ask[any](ctx, p, sel, "focus")
+	_, err := ask[any](ctx, p, sel, "giveFocus")
 	p.noteAction()
 	return unlessDialog(err)
 }

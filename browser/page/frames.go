@@ -43,6 +43,16 @@ func (p *Page) frame(id proto.PageFrameID, target *devtools.Target) *frame {
 	return f
 }
 
+// HasFrame reports whether a frame is one of the tab's.
+func (p *Page) HasFrame(id proto.PageFrameID) bool {
+	return p.frameWith(id) != nil
+}
+
+// frameWith is the frame with an id, or nil once it has left.
+func (p *Page) frameWith(id proto.PageFrameID) *frame {
+	return locked(p, func() *frame { return p.frames[id] })
+}
+
 func (f *frame) moveTo(target *devtools.Target) {
 	if f.target != target {
 		f.target, f.doc, f.pageWorld = target, nil, ""

@@ -164,19 +164,6 @@ func (p *Page) MoveMouse(ctx context.Context, to Point, steps int, duration time
 	return nil
 }
 
-// Sleep waits for a time that the user asked for.
-func Sleep(ctx context.Context, duration time.Duration) error {
-	if duration <= 0 {
-		return nil
-	}
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
 // MouseButton presses or releases a button where the mouse is.
 func (p *Page) MouseButton(ctx context.Context, button string, down bool) error {
 	return p.perform(ctx, func(h *hands) []proto.Request {

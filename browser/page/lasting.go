@@ -36,11 +36,8 @@ func (p *Page) wayInto(ctx context.Context, f *frame) ([]selector.Step, error) {
 	if parent == nil {
 		return nil, nil
 	}
-	d, err := p.documentOf(ctx, parent)
+	d, err := p.linkedDocument(ctx, parent)
 	if err != nil {
-		return nil, err
-	}
-	if err := d.linkFrames(ctx); err != nil {
 		return nil, err
 	}
 	var own []selector.Step

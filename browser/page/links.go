@@ -36,7 +36,7 @@ func (p *Page) Links(ctx context.Context, scope selector.Selector) (all []Linked
 	all = []Linked{own}
 	for i := 0; i < len(all); i++ {
 		for _, id := range all[i].Frames {
-			if f := locked(p, func() *frame { return p.frames[id] }); f != nil {
+			if f := p.frameWith(id); f != nil {
 				all = append(all, p.frameLinks(ctx, f))
 			}
 		}

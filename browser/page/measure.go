@@ -94,11 +94,8 @@ func (p *Page) Audit(ctx context.Context, css string, tags []string) (audit Audi
 
 // auditFrame returns partial results depth first, as axe merges them.
 func (p *Page) auditFrame(ctx context.Context, f *frame, scope any, tags []string) ([]string, error) {
-	d, err := p.documentOf(ctx, f)
+	d, err := p.linkedDocument(ctx, f)
 	if err != nil {
-		return nil, err
-	}
-	if err := d.linkFrames(ctx); err != nil {
 		return nil, err
 	}
 	var loaded bool
@@ -121,7 +118,7 @@ func (p *Page) auditFrame(ctx context.Context, f *frame, scope any, tags []strin
 	parts := []string{own.Part}
 	for _, inner := range own.Frames {
 		innerParts := []string{"null"} // axe reports such a frame as untested.
-		if child := locked(p, func() *frame { return p.frames[inner.ID] }); child != nil {
+		if child := p.frameWith(inner.ID); child != nil {
 			if innerParts, err = p.auditFrame(ctx, child, inner.Scope, tags); err != nil {
 				return nil, err
 			}

@@ -56,10 +56,7 @@ func (d *document) outward(ctx context.Context, visit func(parent *document, chi
 		if above == nil {
 			return errReplaced
 		}
-		parent, err := p.documentOf(ctx, above)
-		if err == nil {
-			err = parent.linkFrames(ctx)
-		}
+		parent, err := p.linkedDocument(ctx, above)
 		if err == nil {
 			err = visit(parent, f.id)
 		}

@@ -71,11 +71,22 @@ func (p *Page) retry(ctx context.Context, fallback time.Duration, attempt func(c
 		}
 		// Pausing as long as the attempt took leaves a large page half its time.
 		pause := min(max(waited/16, 3*time.Millisecond), 50*time.Millisecond) + min(time.Since(began), time.Second)
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return context.Cause(ctx)
+		if err := Sleep(ctx, pause); err != nil {
+			return err
 		}
+	}
+}
+
+// Sleep waits for a time, or until ctx ends.
+func Sleep(ctx context.Context, duration time.Duration) error {
+	if duration <= 0 {
+		return nil
+	}
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
 	}
 }
 
@@ -129,7 +140,7 @@ func (p *Page) followFrom(ctx context.Context, scope *frame, sel selector.Select
 		if !errors.As(err, &inner) {
 			break
 		}
-		child := locked(p, func() *frame { return p.frames[inner.id] })
+		child := p.frameWith(inner.id)
 		if child == nil {
 			return d, errReplaced
 		}
@@ -148,4 +159,15 @@ func ask[T any](ctx context.Context, p *Page, sel selector.Selector, operation s
 		return d.call(ctx, &result, operation, append([]any{query}, args...)...)
 	})
 	return result, err
+}
+
+// onTop runs one page-side operation in the top document, whatever the current frame.
+func (p *Page) onTop(ctx context.Context, result any, operation string, args ...any) error {
+	return p.retry(ctx, ActionTimeout, func(ctx context.Context) error {
+		d, err := p.documentOf(ctx, p.main)
+		if err != nil {
+			return err
+		}
+		return d.call(ctx, result, operation, args...)
+	})
 }

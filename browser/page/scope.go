@@ -62,7 +62,7 @@ func (p *Page) frameByElement(ctx context.Context, text string) (*frame, error) 
 			return nil, err
 		}
 		if err == nil {
-			return locked(p, func() *frame { return p.frames[id] }), nil
+			return p.frameWith(id), nil
 		}
 	}
 	return nil, nil

@@ -100,7 +100,7 @@ func (p *Page) clipFor(ctx context.Context, element selector.Selector) (clip *pr
 
 // ScrollIntoView brings an element to the middle of the view.
 func (p *Page) ScrollIntoView(ctx context.Context, sel selector.Selector) error {
-	_, err := ask[any](ctx, p, sel, "scrollIntoView")
+	_, err := ask[any](ctx, p, sel, "bringIntoView")
 	p.noteAction()
 	return err
 }

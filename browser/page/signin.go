@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"net/http"
 	"slices"
 	"strings"
@@ -147,7 +148,7 @@ func (d *document) handleIfAny(node int) handle {
 }
 
 // signInViews asks each document that answers, the top one first.
-func (p *Page) signInViews(ctx context.Context, login SignIn) func(yield func(*document, signInView) bool) {
+func (p *Page) signInViews(ctx context.Context, login SignIn) iter.Seq2[*document, signInView] {
 	return func(yield func(*document, signInView) bool) {
 		documents := p.documents(ctx)
 		if top := slices.IndexFunc(documents, func(d *document) bool { return d.frame == p.main }); top > 0 {

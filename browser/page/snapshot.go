@@ -145,7 +145,7 @@ func (p *Page) withFrames(ctx context.Context, nodes []Node, options SnapshotOpt
 }
 
 func (p *Page) frameSnapshot(ctx context.Context, id proto.PageFrameID, options SnapshotOptions) (nodes []Node, err error) {
-	f := locked(p, func() *frame { return p.frames[id] })
+	f := p.frameWith(id)
 	if f == nil {
 		return nil, errFrameGone
 	}
@@ -160,7 +160,7 @@ func (p *Page) frameSnapshot(ctx context.Context, id proto.PageFrameID, options 
 		}
 		d, err := p.documentOf(ctx, f)
 		if err == nil {
-			nodes, err = d.snapshot(ctx, selector.Selector{}, options)
+			nodes, err = d.snapshot(ctx, noElement, options)
 		}
 		return err
 	})

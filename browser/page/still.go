@@ -127,11 +127,9 @@ func (p *Page) cornersOf(ctx context.Context, sel selector.Selector) (corners []
 
 // ContentWidth is how many CSS pixels the page takes from side to side.
 func (p *Page) ContentWidth(ctx context.Context) (int, error) {
-	ctx, cancel := Bound(ctx)
-	defer cancel()
-	var metrics proto.PageGetLayoutMetricsResult
-	if err := p.Call(ctx, proto.PageGetLayoutMetrics{}, &metrics); err != nil {
+	whole, _, err := p.clipFor(ctx, noElement)
+	if err != nil {
 		return 0, err
 	}
-	return int(metrics.CSSContentSize.Width), nil
+	return int(whole.Width), nil
 }

@@ -87,16 +87,6 @@ type Stored struct {
 // IsEmpty reports an origin that keeps nothing.
 func (s Stored) IsEmpty() bool { return len(s.Local)+len(s.PerTab)+len(s.Databases) == 0 }
 
-func (p *Page) onTop(ctx context.Context, result any, operation string, args ...any) error {
-	return p.retry(ctx, ActionTimeout, func(ctx context.Context) error {
-		d, err := p.documentOf(ctx, p.main)
-		if err != nil {
-			return err
-		}
-		return d.call(ctx, result, operation, args...)
-	})
-}
-
 // Export reads what the origin of the tab's document keeps.
 func (p *Page) Export(ctx context.Context) (stored Stored, err error) {
 	err = p.onTop(ctx, &stored, "exportOrigin")
@@ -159,9 +149,4 @@ func (p *Page) Seed(ctx context.Context, origin string, items []Item) error {
 		}
 	}()
 	return nil
-}
-
-// HasFrame reports whether a frame is one of the tab's.
-func (p *Page) HasFrame(id proto.PageFrameID) bool {
-	return locked(p, func() bool { return p.frames[id] != nil })
 }

@@ -52,12 +52,14 @@ func (p *Page) strike(ctx context.Context, characters []rune) error {
 }
 
 // unheard gives true for a focused field whose keys reach no listener. The console's getEventListeners
-// sees only those of the world that it runs in, so this runs in the page's.
+// sees only those of the world that it runs in, so this runs in the page's. There a form's fields, and the
+// document's forms, hide the members that they are named like.
 const unheard = `(() => {
 	let node = document.activeElement;
 	while (node.shadowRoot?.activeElement) node = node.shadowRoot.activeElement;
 	if (node.localName !== "input" && node.localName !== "textarea") return false;
-	for (; node; node = node === window ? null : node.parentNode ?? node.host ?? window) {
+	const above = node => node instanceof ShadowRoot ? node.host : Reflect.get(Node.prototype, "parentNode", node) ?? window;
+	for (; node; node = node === window ? null : above(node)) {
 		if (node.assignedSlot) return false;
 		for (const type in getEventListeners(node)) if (/key|input|select/i.test(type)) return false;
 	}

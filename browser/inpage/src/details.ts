@@ -41,7 +41,7 @@ export function details(element: Element) {
   const kind = kindOf(element, role);
   const secret = isPassword(element);
   const style = getComputedStyle(element);
-  const attributes = [...element.attributes].filter(({ name }) => !(secret && name === "value"));
+  const attributes = element.getAttributeNames().filter((name) => !(secret && name === "value"));
   return {
     tag: element.localName,
     role,
@@ -53,7 +53,7 @@ export function details(element: Element) {
     text: kind ? "" : squeeze(shownText(element)).slice(0, 200).toWellFormed(),
     checked: kind === "box" && checkedState(element) === "true",
     disabled: isDisabled(element),
-    attributes: attributes.map(({ name, value }) => [name, value.slice(0, 300).toWellFormed()]),
+    attributes: attributes.map((name) => [name, element.getAttribute(name)?.slice(0, 300).toWellFormed()]),
     styles: shownStyles.split(" ").map((name) => [name, style.getPropertyValue(name)]),
   };
 }

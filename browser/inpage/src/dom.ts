@@ -158,6 +158,8 @@ export function isDisabled(element: Element): boolean {
   return control.matches(":disabled") || closest(element, declares) !== null;
 }
 
+export const isInert = (element: Element): boolean => closest(element, (at) => at.hasAttribute("inert")) !== null;
+
 export function focusedElement(): Element | null {
   let focused = document.activeElement;
   while (focused) {
@@ -179,6 +181,12 @@ export function elementAt(x: number, y: number): Element | null {
     hit = inner;
   }
   return hit;
+}
+
+/** The modal dialog that opened last. All else is inert, so nothing else can be hit or have the focus. */
+export function topModal(): Element | null {
+  const modalAround = (element: Element | null) => closest(element, (at) => at.matches("dialog:modal"));
+  return modalAround(elementAt(innerWidth / 2, innerHeight / 2)) ?? modalAround(focusedElement());
 }
 
 export const squeeze = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ").trim();

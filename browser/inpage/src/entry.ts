@@ -54,10 +54,17 @@ function diversion(): string {
 // Masks add and drop punctuation and change case, so only letters and digits are compared.
 export const essence = (value: string) => value.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
 
+/** Whether a short number has become another. Setting a point into bare digits is what a mask does. */
+function isAnotherNumber(value: string, text: string): boolean {
+  const short = /^-?\d{1,6}(\.\d+)?$/;
+  if (!short.test(text) || !short.test(value)) return false;
+  return ![value, value.replace(".", "")].some((digits) => Number(digits) === Number(text));
+}
+
 function holds(value: string, text: string, before: string): boolean {
   // An emptied mask shows its blanks, or zero.
   if (!text) return /^0*$/.test(essence(value)) || value.includes("__");
-  if (value === "" || !essence(value).includes(essence(text))) return false;
+  if (value === "" || !essence(value).includes(essence(text)) || isAnotherNumber(value, text)) return false;
   // Unchanged, it may have only what a mask adds, such as a country code or cents.
   return value !== before || /^\d{0,3}$/.test(essence(value).replace(essence(text), ""));
 }

@@ -1,9 +1,10 @@
 // Text fields, checkboxes and lists.
 
-import { closest, focusedElement, isInside, isVisible, queryDeep, shownText, squeeze } from "./dom";
+import { closest, focusedElement, isInert, isInside, isVisible, queryDeep, shownText, squeeze, topModal } from "./dom";
 import { describe } from "./names";
 import { NotYet } from "./outcome";
 import { checkEnabled } from "./pointer";
+import { checkReachable } from "./reach";
 import { isEditingHost, roleOf } from "./roles";
 import { checkedState, isCheckable } from "./states";
 
@@ -46,7 +47,10 @@ export function focus(element: Element): void {
   const host = (element as HTMLElement).isContentEditable && closest(element, isEditingHost);
   const target = host || element;
   (target as HTMLElement).focus?.();
-  if (!isInside(focusedElement(), target)) throw new NotYet(`${describe(element)} does not take the focus`);
+  if (isInside(focusedElement(), target)) return;
+  const modal = topModal();
+  if (modal && !isInside(target, modal)) throw new NotYet(`${describe(element)} is behind ${describe(modal)}`);
+  throw new NotYet(`${describe(element)} ${isInert(target) ? "is inert" : "does not take the focus"}`);
 }
 
 export function textField(element: Element): Element {
@@ -55,12 +59,17 @@ export function textField(element: Element): Element {
   if (!field) throw new Error(`${describe(element)} is not a text field${hint}`);
   checkUsable(field);
   if (field.matches("[readonly],[aria-readonly=true]")) throw new NotYet(`${describe(field)} is read-only`);
+  checkReachable(field);
   return field;
 }
 
+// A form's `value` is its field of that name.
+const hasValue = (element: Element): element is Element & { value: unknown } =>
+  "value" in element && !(element instanceof HTMLFormElement);
+
 export function fieldValue(element: Element): string {
-  const field = controlFor(element, (control) => "value" in control || isEditable(control)) ?? element;
-  return "value" in field ? String(field.value) : shownText(field);
+  const field = controlFor(element, (control) => hasValue(control) || isEditable(control)) ?? element;
+  return hasValue(field) ? String(field.value) : shownText(field);
 }
 
 /** The input events that stand for a choice made through us, which the recorder tells from a page's own. */

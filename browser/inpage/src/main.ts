@@ -11,6 +11,7 @@ import { mostLike } from "./likeness";
 import { linksIn } from "./links";
 import { locate, locateAll, locateFrame, locateOption, type Query, takeSought } from "./locate";
 import { auditPart, auditReport, hasAxe, shownMarkup, vitals } from "./measure";
+import { defineAliases } from "./members";
 import { describe, forgetLabels } from "./names";
 import { elementOf, idOf, noteAction } from "./nodes";
 import { InFrame, Missing, NotYet } from "./outcome";
@@ -33,6 +34,8 @@ export { adoptClosedRoot, adoptFrame } from "./dom";
 export { elementOf } from "./nodes";
 export { adoptListener } from "./snapshot";
 export { adoptChooser } from "./unseen";
+
+defineAliases();
 
 function actOn(query: Query): Element {
   const element = locate(query, true);
@@ -174,7 +177,7 @@ const operations = {
     scrollBy(locate(query), left, top);
     await pointer.nextFrame();
   },
-  async scrollIntoView(query: Query) {
+  async bringIntoView(query: Query) {
     const element = locate(query);
     if (rendering(element) === "gone") throw new NotYet(`${describe(element)} is not visible`);
     noteAction();
@@ -182,7 +185,7 @@ const operations = {
     await pointer.nextFrame();
   },
 
-  focus(query: Query) {
+  giveFocus(query: Query) {
     const element = actOn(query);
     const control = fields.controlFor(element, (candidate) => (candidate as HTMLElement).tabIndex >= 0) ?? element;
     fields.checkUsable(control);

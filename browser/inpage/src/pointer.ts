@@ -1,6 +1,17 @@
 // Finds the point at which a real pointer reaches an element, and verifies the press.
 
-import { boxesOf, closest, elementAt, frameOwner, isDisabled, isInside, isVisible, parentOf, queryDeep } from "./dom";
+import {
+  boxesOf,
+  closest,
+  elementAt,
+  frameOwner,
+  isDisabled,
+  isInert,
+  isInside,
+  isVisible,
+  parentOf,
+  queryDeep,
+} from "./dom";
 import { describe, labelsOf } from "./names";
 import { NotYet } from "./outcome";
 
@@ -50,7 +61,7 @@ function receives(target: Element, hit: Element | null): boolean {
   return pressed !== null && pressed === closest(target, isPressable);
 }
 
-function pointsOn(element: Element): Point[] {
+export function pointsOn(element: Element): Point[] {
   return boxesOf(element).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
@@ -170,7 +181,7 @@ export async function aimAt(target: Element, mustScroll: boolean): Promise<Aim> 
 function obstacleAt(point: Point | undefined, element: Element): string {
   const hit = point && elementAt(point.x, point.y);
   if (!hit) return "outside the viewport, and scrolling does not bring it in";
-  if (closest(element, (at) => at.hasAttribute("inert"))) return "inert";
+  if (isInert(element)) return "inert";
   if (getComputedStyle(element).pointerEvents === "none") return "not taking pointer events";
   return `covered by ${describe(hit)}`;
 }

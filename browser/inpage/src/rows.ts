@@ -150,7 +150,7 @@ function firstPhrases(row: Element, control: Element, count: number): string {
     } else if (
       node instanceof Element &&
       rendering(node) === "shown" &&
-      (node as HTMLLabelElement).control !== control
+      !(node instanceof HTMLLabelElement && node.control === control)
     ) {
       eachChild(node, gather);
     }

@@ -1,6 +1,6 @@
 // One frame's part of a snapshot. The engine joins the frames and numbers the refs.
 
-import { eachChild, eachChildElement, frameIdOf, isVisible, parentOf, rendering } from "./dom";
+import { eachChild, eachChildElement, frameIdOf, isVisible, parentOf, rendering, topModal } from "./dom";
 import { nameOf } from "./names";
 import { idOf, listedName } from "./nodes";
 import { isCell, isControl, isEditingHost, isLandmark, roleOf } from "./roles";
@@ -102,7 +102,8 @@ class Walker {
     }
     this.ariaDisabled -= disables;
     if (line) this.finish(line, start, this.controls > controlsBefore);
-    if (tag === "dialog" && element.matches(":modal")) this.modal = this.lines.slice(start);
+    if (tag === "dialog" && element.matches(":modal") && (!this.modal || element === topModal()))
+      this.modal = this.lines.slice(start);
   }
 
   private lineFor(drawn: Element, drawnRole: string, depth: number, underPointer: boolean): Line | undefined {

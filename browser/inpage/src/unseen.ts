@@ -6,12 +6,7 @@ import { isEditable } from "./fields";
 import { nameOf } from "./names";
 import { idOf } from "./nodes";
 import { isPassword } from "./passwords";
-import { roleOf } from "./roles";
-
-interface Point {
-  x: number;
-  y: number;
-}
+import type { Point } from "./pointer";
 
 function isOverText(element: Element, { x, y }: Point): boolean {
   const range = document.createRange();
@@ -66,7 +61,7 @@ export function openPicker(): object {
   const focused = focusedElement();
   const control = focused?.matches(css) ? focused : document.querySelector(css);
   if (!control || getComputedStyle(control).appearance === "base-select") return {}; // The page draws that one.
-  const about = { node: idOf(control), name: nameOf(control, roleOf(control)) };
+  const about = { node: idOf(control), name: nameOf(control) };
   if (control instanceof HTMLSelectElement) return { ...about, type: "select", options: optionsOf(control) };
   const { type, value } = control as HTMLInputElement;
   return { ...about, type, attributes: { ...attributesOf(control, ["min", "max", "step"]), value } };

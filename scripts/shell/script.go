@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"reel/browser/environ"
@@ -111,18 +113,20 @@ const commandsInEnter = 2
 // enter is bash that moves to a folder, written to share a line with what follows.
 func enter(folder string) string { return "cd -- " + quote.Word(folder) + " || exit; unset OLDPWD; " }
 
-// shebangOptions keeps the effect of `#!/bin/bash -eu`, which bash takes for a comment.
+// shebangOptions keeps the effect of `#!/bin/bash -eu` and `#!/usr/bin/env -S bash -eo pipefail`, which bash takes for a comment.
 func shebangOptions(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
-	words := strings.Fields(line)
-	if !strings.HasPrefix(line, "#!") || len(words) < 2 {
+	_, arguments, _ := strings.Cut(line, "sh ")
+	options := shellOption().FindAllString(" "+arguments, -1)
+	if !strings.HasPrefix(line, "#!") || options == nil {
 		return ""
 	}
-	if letters, ok := strings.CutPrefix(words[len(words)-1], "-"); ok && letters != "" && strings.Trim(letters, "eEuxvf") == "" {
-		return "set -" + letters + "; "
-	}
-	return ""
+	return "set" + strings.Join(options, "") + "; "
 }
+
+var shellOption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\s-(?:[aCeEuxvf]*o\s+[a-z]+|[aCeEuxvf]+)\b`)
+})
 
 func (t *Terminal) startScript(dir string, args, env []string, debugger *Debugger) (*process, <-chan int, error) {
 	t.mu.Lock()

@@ -34,7 +34,10 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 		r.expect(r.runScript(text), Passed, 0, "[é]\n")
 	}
 	r.expect(r.runScript(""), Passed, 0, "")
-	r.expect(r.runScript("#!/bin/bash -e\nfalse\ntrue"), Failed, 1, "")
+	for _, first := range []string{"/bin/bash -e", "/usr/bin/env -S bash -e -u", "/bin/bash -o errexit"} {
+		r.expect(r.runScript("#!"+first+"\nfalse\ntrue"), Failed, 1, "")
+	}
+	r.expect(r.runScript("#!/usr/bin/env -S bash -euo pipefail\nfalse | true\ntrue"), Failed, 1, "")
 	r.expect(r.runScript("echo one\nif then"), Failed, 2, "line 2")
 }
 

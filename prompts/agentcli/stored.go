@@ -1,19 +1,18 @@
 package agentcli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"reel/browser/command"
+	"reel/browser/textfile"
 	"reel/prompts/agent"
 	"reel/prompts/handoff"
 	"reel/scripts/report"
@@ -109,13 +108,9 @@ func handOn(_ context.Context, c *command.Call, args handoffArgs) (command.Resul
 // writeHandoff makes the file private even with no login, since its pictures may show an account.
 func writeHandoff(c *command.Call, name, id string, login []byte) (path string, err error) {
 	path = c.Path(cmp.Or(name, id+handoff.Ending))
-	_ = os.MkdirAll(filepath.Dir(path), 0o755)
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o600))
-	if err == nil {
-		defer func() { _ = file.Cleanup() }()
-		if err = handoff.Write(file, runs.Home(), id, login); err == nil {
-			err = file.CloseAtomicallyReplace()
-		}
+	var packed bytes.Buffer
+	if err = handoff.Write(&packed, runs.Home(), id, login); err == nil {
+		err = textfile.Write(path, packed.Bytes(), 0o600)
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot write the handoff: %w", err)

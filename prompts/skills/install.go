@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"reel/browser/command"
 	"reel/browser/textfile"
 )
@@ -74,11 +72,7 @@ func checkUnedited(file string) error {
 }
 
 func write(file, guide string) error {
-	err := os.MkdirAll(filepath.Dir(file), 0o755)
-	if err == nil {
-		err = renameio.WriteFile(file, []byte(stamped(guide)), 0o644)
-	}
-	if err != nil {
+	if err := textfile.WriteProduct(file, strings.NewReader(stamped(guide))); err != nil {
 		return fmt.Errorf("cannot install the guide: %w", err)
 	}
 	return nil

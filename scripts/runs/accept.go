@@ -8,9 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"reel/browser/live"
+	"reel/browser/textfile"
 )
 
 // Accept makes the picture that a step's `expect screenshot` took its new baseline, and returns the baseline's path.
@@ -39,10 +38,7 @@ func (s Store) Accept(id string, step int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(filepath.Dir(baseline), 0o755); err != nil {
-		return "", err
-	}
-	return baseline, renameio.WriteFile(baseline, picture, 0o644)
+	return baseline, textfile.WriteProduct(baseline, bytes.NewReader(picture))
 }
 
 func (s Store) readPNG(id, name string) ([]byte, error) {

@@ -109,7 +109,7 @@ func Start(ctx context.Context, options Options) (*Agent, error) {
 	case options.From != nil && progress.Plan.Current() < 0:
 		return nil, errors.New("no step of that plan is left to do; go on from an earlier one")
 	}
-	trusted := mapped(options.Trusted, siteOf)
+	trusted := mapped(options.Trusted, readSite)
 	if at := slices.Index(trusted, ""); at >= 0 {
 		return nil, notASite(options.Trusted[at])
 	}
@@ -123,7 +123,7 @@ func Start(ctx context.Context, options Options) (*Agent, error) {
 	progress.Variables = a.variables.names()
 	var err error
 	a.keeper, err = options.Store.Begin(ctx, runs.Subject{
-		Start:     runs.Start{Name: headline(progress.Task), Task: progress.Task, Model: options.Model.Name, From: origin.Run, Foreign: origin.Foreign},
+		Start:     runs.Start{Task: progress.Task, Model: options.Model.Name, From: origin.Run, Foreign: origin.Foreign},
 		Namespace: options.Namespace, Secrets: slices.Concat(a.variables.secrets(), secret.InEnvironment(env), []string{options.Model.APIKey}),
 	})
 	if err != nil {
@@ -138,15 +138,6 @@ func Start(ctx context.Context, options Options) (*Agent, error) {
 		(&run{Agent: a, trusted: trusted}).toTheEnd(ctx)
 	}()
 	return a, nil
-}
-
-func headline(task string) string {
-	const longest = 60
-	words := []rune(phrase.OneLine(task))
-	if len(words) > longest {
-		return string(words[:longest-1]) + "…"
-	}
-	return string(words)
 }
 
 // State returns the state, and a channel that is closed when that changes.

@@ -268,3 +268,16 @@ func fitsTheContext(r *rig) {
 		}
 	}
 }
+
+func TestAnAnswerThatCrossesAStopIsRefused(t *testing.T) {
+	r := newRig(t, newHome(t))
+	r.approved("Wonder", plan("Wonder"), turn("ask"))
+	r.reaches(agent.Waiting)
+	go r.agent.Stop()
+	for state, changed := r.agent.State(); state.Outcome == runs.Running; state, changed = r.agent.State() {
+		<-changed
+	}
+	if r.agent.Answer(agent.Answer{}) == nil || r.agent.Interject("Wait") == nil {
+		t.Error("a run that has ended took an answer")
+	}
+}

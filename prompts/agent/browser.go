@@ -63,16 +63,16 @@ func (b *browser) run(ctx context.Context, words ...string) (string, error) {
 	return strings.TrimSpace(result.Stdout + result.Stderr), cmp.Or(err, failureOf(result))
 }
 
-// confirmed is the same session, for a command that the user has just allowed.
-func (b browser) confirmed() *browser {
-	b.daemon = b.daemon.With(live.ConfirmedVariable + "=1")
-	return &b
-}
-
 // look gives a command that is not.
 func (b *browser) look(ctx context.Context, words ...string) (string, error) {
 	result, err := b.daemon.Quiet().Run(ctx, words...)
 	return strings.TrimSpace(result.Stdout), cmp.Or(err, failureOf(result))
+}
+
+// confirmed is the same session, for a command that the user has just allowed.
+func (b browser) confirmed() *browser {
+	b.daemon = b.daemon.With(live.ConfirmedVariable + "=1")
+	return &b
 }
 
 // failureOf takes the output for a part of the reason, since a check that fails reports there.

@@ -68,6 +68,7 @@ func (r *run) pause(ctx context.Context, reason Reason, decision, question strin
 	before := r.browser.outline(ctx)
 	_, err := r.ask(ctx, Checkpoint{Reason: reason, Decision: decision, Question: question})
 	if err == nil && r.browser.outline(ctx) != before {
+		r.attempt.passed = ""
 		r.addLine(Line{Comment: "The page changed while the agent waited for a person, whose actions are not in this script."})
 	}
 	r.attempt.failures, r.attempt.repeats = 0, map[string]int{}

@@ -70,11 +70,8 @@ func (r *run) request(ctx context.Context, kind runs.RemarkKind, prompt model.Pr
 	})
 	r.lastSystem = prompt.System
 	remark.Reasoning, remark.Reply, remark.Millis = reply.Reasoning, reply.Text, since(remark)
-	remark.Tokens = runs.Tokens{In: reply.Usage.In, Out: reply.Usage.Out, Estimated: reply.Usage.Estimated}
-	r.update(func(s *State) {
-		s.Thinking, s.Turns = "", s.Turns+1
-		s.Tokens = runs.Tokens{In: s.Tokens.In + reply.Usage.In, Out: s.Tokens.Out + reply.Usage.Out, Estimated: s.Tokens.Estimated || reply.Usage.Estimated}
-	})
+	remark.Tokens = runs.Tokens(reply.Usage)
+	r.update(func(s *State) { s.Thinking, s.Turns, s.Tokens = "", s.Turns+1, s.Tokens.Plus(remark.Tokens) })
 	return remark, err
 }
 

@@ -3,14 +3,13 @@ package agent
 import (
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"reel/browser/fence"
 	"reel/browser/phrase"
 	"reel/prompts/model"
 	"reel/scripts/runs"
@@ -72,7 +71,7 @@ func (r *run) propose(ctx context.Context) error {
 		func(plan *Plan) (text string, err error) {
 			// What a model calls a site may be none, such as "the shop", or be copied from the prompt's examples.
 			plan.Sites = slices.DeleteFunc(plan.Sites, func(given string) bool {
-				site := siteOf(r.variables.expandPlain(given))
+				site := readSite(r.variables.expandPlain(given))
 				return site == "" || strings.HasSuffix(site, ".example") && !strings.Contains(message, site)
 			})
 			plan.Sites = append(sitesIn(r.variables.expandPlain(progress.Task+" "+progress.URL)), plan.Sites...)
@@ -94,7 +93,7 @@ func (r *run) propose(ctx context.Context) error {
 func (a *Agent) tidy(plan, earlier Plan) (Plan, error) {
 	tidy := Plan{Sites: []string{}, Steps: slices.DeleteFunc(slices.Clone(earlier.Steps), func(step Step) bool { return step.Status == "" })}
 	for _, given := range plan.Sites {
-		switch site := siteOf(a.variables.expandPlain(given)); {
+		switch site := readSite(a.variables.expandPlain(given)); {
 		case site == "" && strings.TrimSpace(given) != "":
 			return tidy, notASite(given)
 		case site != "" && !slices.Contains(tidy.Sites, site):
@@ -111,7 +110,7 @@ func (a *Agent) tidy(plan, earlier Plan) (Plan, error) {
 		}
 	}
 	if tidy.Current() < 0 || len(tidy.Steps)-tidy.Current() > mostSteps {
-		return tidy, errors.New("a plan has from 1 to 50 steps to do")
+		return tidy, fmt.Errorf("a plan has from 1 to %d steps to do", mostSteps)
 	}
 	return tidy, nil
 }
@@ -126,20 +125,19 @@ func (p Plan) mapText(change func(string) string) Plan {
 }
 
 var (
-	sitePattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((\*\.)?[\pL\pN_.-]+|\[[\da-f:.]+\])(:\d+)?$`) })
+	sitePattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((\*\.)?[\w.-]+|\[[\da-f:.]+\])(:\d+)?$`) })
 	addressPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)https?://[^\s"'<>),;]*[^\s"'<>),;.:]`) })
 )
 
-// siteOf reads an address or a host as a site of a live.Fence. It is empty for anything else.
-func siteOf(text string) string {
-	if text = strings.ToLower(strings.TrimSpace(text)); !strings.Contains(text, "://") {
-		text = "//" + text
+// readSite takes an address, or a host as people and models write it. It is empty for anything else.
+func readSite(text string) string {
+	if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
+		text = "http://" + text
 	}
-	address, err := url.Parse(text)
-	if err != nil || !sitePattern().MatchString(address.Host) {
-		return ""
+	if site := fence.SiteOf(text); sitePattern().MatchString(site) {
+		return site
 	}
-	return strings.TrimSuffix(address.Host, map[string]string{"http": ":80", "https": ":443"}[address.Scheme])
+	return ""
 }
 
 func notASite(text string) error {
@@ -148,7 +146,7 @@ func notASite(text string) error {
 
 func sitesIn(text string) (sites []string) {
 	for _, address := range addressPattern().FindAllString(text, -1) {
-		if site := siteOf(address); site != "" {
+		if site := readSite(address); site != "" {
 			sites = append(sites, site)
 		}
 	}

@@ -135,12 +135,21 @@ func (p Progress) clone() Progress {
 	return p
 }
 
+// maskedProse hides a password that stood in the task before any page had shown it to be one.
+func (p Progress) maskedProse(mask func(string) string) Progress {
+	p.Task, p.Plan, p.Said, p.Lines = mask(p.Task), p.Plan.mapText(mask), mapped(p.Said, mask), slices.Clone(p.Lines)
+	for i, line := range p.Lines {
+		p.Lines[i].Comment = mask(line.Comment)
+	}
+	return p
+}
+
 // reopened has a step that failed to do again.
 func (p Progress) reopened() Progress {
 	p = p.clone()
 	p.Plan = p.Plan.mapText(phrase.OneLine)
 	// A handoff could name a variable as a site, to have its value put in.
-	p.Plan.Sites = slices.DeleteFunc(p.Plan.Sites, func(site string) bool { return siteOf(site) != site })
+	p.Plan.Sites = slices.DeleteFunc(mapped(p.Plan.Sites, readSite), func(site string) bool { return site == "" })
 	for i, step := range p.Plan.Steps {
 		if step.Status == Failed {
 			p.Plan.Steps[i].Status, p.Plan.Steps[i].Check, p.Plan.Steps[i].Finding = "", "", ""

@@ -53,7 +53,7 @@ func (r *run) toTheEnd(ctx context.Context) {
 		r.browser.close(tidying)
 	}
 	r.shells.close()
-	r.update(func(s *State) { s.Outcome, s.Checkpoint = outcome, nil })
+	r.update(func(s *State) { s.Outcome = outcome })
 	r.answer(r.unanswered(), "The run ended before the agent could answer.")
 	summary := r.progress().Summary()
 	r.milestone(r.newRemark(runs.Ended, summary))
@@ -63,7 +63,9 @@ func (r *run) toTheEnd(ctx context.Context) {
 	}
 	_, err = r.keeper.End(end)
 	problem = r.keeper.Secrets.Mask(joinProblems(problem, errors.Join(err, r.options.Store.Prune())))
-	r.update(func(s *State) { s.Phase, s.Problem = Finished, problem })
+	r.update(func(s *State) {
+		s.Phase, s.Problem, s.Progress = Finished, problem, s.maskedProse(r.keeper.Secrets.Mask)
+	})
 }
 
 func joinProblems(problem string, err error) string {
@@ -164,6 +166,7 @@ func (r *run) await(ctx context.Context) (reply, error) {
 	case reply := <-r.replies:
 		return reply, nil
 	case <-ctx.Done():
+		r.update(func(s *State) { s.Phase, s.Checkpoint = Working, nil }) // An answer that comes while the run ends is refused.
 		return reply{}, context.Cause(ctx)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"reel/browser/fence"
 	"reel/browser/temp"
 	"reel/scripts/quote"
 	"reel/scripts/shell"
@@ -90,7 +90,7 @@ func (r *run) runShell(ctx context.Context, line *Line) (string, error) {
 }
 
 func (r *run) serve(ctx context.Context, line *Line) (string, error) {
-	host, port := hostAndPort(r.variables.expand(line.Words[1]))
+	host, port, _ := fence.HostAndPort(r.variables.expand(line.Words[1]))
 	if host != "localhost" && !net.ParseIP(host).IsLoopback() {
 		return "", errors.New("serve takes the address of a server on this machine, such as http://localhost:3000")
 	}
@@ -123,21 +123,13 @@ func (r *run) serve(ctx context.Context, line *Line) (string, error) {
 	return "It is listening.", nil
 }
 
-func hostAndPort(address string) (host, port string) {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return "", ""
-	}
-	return parsed.Hostname(), cmp.Or(parsed.Port(), "80")
-}
-
 func shellLine(line Line, _ func(string) string) string {
 	return fmt.Sprintf("(cd %s && exec bash -c %s)", quote.Word(cmp.Or(line.Dir, ".")), quote.Word(line.Words[len(line.Words)-1]))
 }
 
 // serveLines give the server a process group, so that its children end with it.
 func serveLines(line Line, _ func(string) string) string {
-	host, port := hostAndPort(line.Words[1])
+	host, port, _ := fence.HostAndPort(line.Words[1])
 	return "set -m; " + shellLine(line, nil) + " </dev/null & set +m\n" +
 		`trap 'for job in $(jobs -p); do kill -- "-$job"; done' EXIT` + "\n" +
 		fmt.Sprintf("for _ in {1..300}; do (: <%s) 2>/dev/null && break; sleep 0.2; done", quote.Word("/dev/tcp/"+host+"/"+port))

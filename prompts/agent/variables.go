@@ -40,6 +40,7 @@ func newVariables(env, inherited []string, foreign bool) *variables {
 
 // takeFrom replaces each $NAME that is set, and each password that the text gives away.
 func (v *variables) takeFrom(text string) string {
+	text = v.undoExpansion(text)
 	for _, password := range passwords.InProse(text) {
 		text = strings.ReplaceAll(text, password, v.addPassword(password))
 	}
@@ -55,6 +56,24 @@ func (v *variables) takeFrom(text string) string {
 		}
 		return placeholder(name)
 	})
+}
+
+// undoExpansion finds the secret variables whose values a shell has put into a task in double quotes.
+func (v *variables) undoExpansion(text string) string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	for _, entry := range v.env {
+		name, _, _ := strings.Cut(entry, "=")
+		value := environ.Get(v.env, name)
+		if len(value) < secret.Shortest || secret.InEnvironment([]string{name + "=" + value}) == nil || !placeholderPattern().MatchString(placeholder(name)) {
+			continue
+		}
+		// Only a whole word, since a weak password may also be a part of an address.
+		if word, err := regexp.Compile(`(^|[\s"'(])` + regexp.QuoteMeta(value) + `([.,;"')]*(?:\s|$))`); err == nil && word.MatchString(text) {
+			text, v.values[name] = word.ReplaceAllString(text, "${1}"+placeholder(name)+"${2}"), value
+		}
+	}
+	return text
 }
 
 func (v *variables) addPassword(password string) string {

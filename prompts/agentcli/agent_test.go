@@ -3,6 +3,7 @@ package agentcli_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -139,4 +140,18 @@ func TestMistakesAreNamedBeforeAnythingRuns(t *testing.T) {
 		u.matches(stderr, want)
 	}
 	u.matches(u.reel("runs"), "^No runs$")
+}
+
+func TestAPasswordInTheTaskIsKeptNowhere(t *testing.T) {
+	t.Parallel()
+	shop := newShop(t)
+	// The shell has put in the first password, and only its field tells that the second is one.
+	u := newUser(t, plan("Enter tern-88-other"),
+		turn("", "next", "fill #password {{SHOP_PASSWORD}}", "fill #password tern-88-other", "expect text h1 Shop"))
+	u.Env = append(u.Env, "SHOP_PASSWORD=gull-77-secret")
+	u.reel("agent", "Enter as ada with 'gull-77-secret', or else just tern-88-other", "--yes", "--url", shop.URL, "--save", "enter.sh")
+	logs, _ := filepath.Glob(u.Dir + "/runs/*/events.jsonl")
+	log, _ := os.ReadFile(logs[0])
+	u.lacks(string(log)+u.reel("runs")+u.read("enter.sh"), "gull-", "tern-")
+	u.matches(u.read("enter.sh"), `"\$\{SHOP_PASSWORD:\?\}".*"\$\{PASSWORD:\?\}"`)
 }

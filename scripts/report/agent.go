@@ -60,7 +60,7 @@ func (e evidence) cost() string {
 	for _, step := range e.Steps {
 		if r := step.Remark; r != nil && r.Prompt != "" {
 			turns++
-			sum = runs.Tokens{In: sum.In + r.Tokens.In, Out: sum.Out + r.Tokens.Out, Estimated: sum.Estimated || r.Tokens.Estimated}
+			sum = sum.Plus(r.Tokens)
 		}
 	}
 	return fmt.Sprintf("turns: %d · tokens: %s", turns, sum)

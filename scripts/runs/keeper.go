@@ -87,7 +87,7 @@ func (k *Keeper) create(start Start) (err error) {
 		k.log, err = os.OpenFile(filepath.Join(k.dir, logName), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	}
 	if start.Version = Version; err == nil {
-		k.write(entry{Start: &start})
+		k.write(entry{Start: &start}.masked(k.Secrets.Mask))
 		k.store.announce()
 	}
 	if err = cmp.Or(err, k.problem); err != nil {

@@ -12,6 +12,7 @@ import (
 	"os"
 
 	"reel/browser/live"
+	"reel/browser/phrase"
 )
 
 // Version is that of the log's format.
@@ -50,10 +51,15 @@ func Digest(script string) string {
 	return hex.EncodeToString(sum[:2])
 }
 
-// masked hides secrets in all that came from a page or a script.
+// masked hides secrets in all that came from a page, a script or a task.
 func (e entry) masked(mask func(string) string) entry {
 	clean := live.Evidence{Command: e.Command, Change: e.Change, Console: e.Console, Request: e.Request}.Masked(mask)
 	e.Command, e.Change, e.Console, e.Request = clean.Command, clean.Change, clean.Console, clean.Request
+	if e.Start != nil && e.Start.Task != "" {
+		const longestName = 60
+		e.Start.Task = mask(e.Start.Task)
+		e.Start.Name = phrase.Shorten(phrase.OneLine(e.Start.Task), longestName) // Only now, since half a secret cannot be masked.
+	}
 	if e.Remark != nil {
 		e.Remark = e.Remark.masked(mask)
 	}

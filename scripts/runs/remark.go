@@ -55,6 +55,11 @@ type Tokens struct {
 	Estimated bool `json:"estimated,omitempty"` // the provider did not count them all
 }
 
+// Plus is the sum of two counts.
+func (t Tokens) Plus(more Tokens) Tokens {
+	return Tokens{In: t.In + more.In, Out: t.Out + more.Out, Estimated: t.Estimated || more.Estimated}
+}
+
 func (t Tokens) String() string {
 	if t.Estimated {
 		return fmt.Sprintf("about %d in, %d out", t.In, t.Out)

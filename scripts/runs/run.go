@@ -44,7 +44,7 @@ type Start struct {
 	Name    string `json:"name"`
 	Path    string `json:"path"`             // absolute
 	Digest  string `json:"digest,omitempty"` // of the script's text; see Digest
-	// A run of the agent has these in place of Path and Digest.
+	// A run of the agent has these in place of Path and Digest, and is named after its task.
 	Task  string `json:"task,omitempty"`
 	Model string `json:"model,omitempty"`
 	From  string `json:"from,omitempty"` // the id of the run that this one goes on from

@@ -57,6 +57,20 @@ func TestScriptLibrary(t *testing.T) {
 	s.equals(s.list, "a.sh\ndéjà vu.sh")
 	s.equals(s.script("b & c.sh"), noFile)
 	s.equals(s.source, "echo a")
+
+	for _, letter := range "efghijklmn" {
+		s.writeScript(string(letter)+".sh", "")
+	}
+	s.shows(s.list, `n\.sh`)
+	s.press("New script")
+	s.equals(s.eval(`(({x, y}) => document.elementFromPoint(x + 9, y + 9).closest("button")?.title)`+
+		`(document.querySelector("#script-list [aria-current=true]").getBoundingClientRect())`), "untitled.sh")
+
+	s.press("Settings")
+	s.find("button", "Cancel")
+	s.eval(`document.getElementById("run").addEventListener("click", () => document.body.dataset.ran = "unseen")`)()
+	s.shortcut(input.ControlLeft, input.Enter)
+	s.equals(s.eval(`document.body.dataset.ran ?? "no"`), "no")
 }
 
 func TestOutsideEditsAndUnsavedText(t *testing.T) {

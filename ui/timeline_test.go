@@ -66,6 +66,9 @@ func TestTimelineExplainsARun(t *testing.T) {
 		`(...[".target", "img"].map(part => document.querySelector("#stage-a " + part).getBoundingClientRect()))`), "25,25")
 
 	s.submit("Note", "Should be <accepted>")
+	s.eval(`document.getElementById("run").addEventListener("click", () => document.body.dataset.ran = "unseen")`)()
+	s.shortcut(input.ControlLeft, input.Enter)
+	s.equals(s.eval(`document.body.dataset.ran ?? "no"`), "no")
 	s.press("Flagged")
 	s.equals(s.text("#step-list .verdict:not(:empty)"), "flagged")
 	s.audit()

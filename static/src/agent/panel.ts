@@ -86,7 +86,7 @@ export class AgentPanel {
 
   private onShortcut(event: KeyboardEvent): void {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !this.isSeen) return;
-    event.preventDefault(); // It would run a script that is out of sight.
+    event.preventDefault(); // It would press the button that has the focus.
     const isIn = (id: string) => !event.repeat && element(id).contains(document.activeElement);
     if (isIn("agent-form")) button("agent-start").click();
     else if (isIn("plan")) button("agent-approve").click();

@@ -1,6 +1,7 @@
 import { request } from "../server";
+import { oneAtATime } from "../turns";
 
-let queue: Promise<unknown> = Promise.resolve();
+let inTurn = oneAtATime();
 let era = 0;
 
 export const ownSession = "workbench";
@@ -25,17 +26,14 @@ export function interject(...args: string[]): Promise<string> {
  */
 export function command(...args: string[]): Promise<string> {
   const asked = era;
-  const result = queue
-    .then(() => (asked === era ? interject(...args) : ""))
-    .catch((error) => (asked === era ? Promise.reject(error) : ""));
-  queue = result.catch(() => {});
-  return result;
+  const result = inTurn(() => (asked === era ? interject(...args) : ""));
+  return result.catch((error) => (asked === era ? Promise.reject(error) : ""));
 }
 
 /** Forgets the commands that wait, which would open the browser again after the user closed it. */
 export function abandonCommands(): void {
   era++;
-  queue = Promise.resolve();
+  inTurn = oneAtATime();
 }
 
 /** The arguments that pass on a user's or a page's text, which must never be taken for a flag. */

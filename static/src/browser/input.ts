@@ -20,13 +20,10 @@ export function forwardMouse(picture: Picture, forward: Forward): void {
   // Pointer events know fractions of a pixel, which matter in a small picture; mouse events know click counts.
   let pointer = { clientX: 0, clientY: 0 };
   const describe = (type: Input["type"], event: MouseEvent): Input => {
-    const box = canvas.getBoundingClientRect();
-    const { clientX, clientY } =
-      Math.hypot(pointer.clientX - event.clientX, pointer.clientY - event.clientY) < 2 ? pointer : event;
+    const isSamePlace = Math.hypot(pointer.clientX - event.clientX, pointer.clientY - event.clientY) < 2;
     return {
       type,
-      x: ((clientX - box.left) * picture.page.width) / box.width,
-      y: ((clientY - box.top) * picture.page.height) / box.height,
+      ...picture.pointAt(isSamePlace ? pointer : event),
       button: event.button,
       buttons: event.buttons,
       clicks: event.detail,

@@ -18,12 +18,8 @@ function setPicking(on: boolean): void {
 
 export function startPicking(picture: Picture, card: ElementCard): void {
   const { canvas } = picture;
-  const elementUnder = ({ clientX, clientY }: MouseEvent) => {
-    const shown = canvas.getBoundingClientRect();
-    const scale = picture.page.width / shown.width;
-    const point = { x: (clientX - shown.left) * scale, y: (clientY - shown.top) * scale };
-    return request<{ handle: string; box: Box }>("POST", "element-at", { session: shownSession(), ...point });
-  };
+  const elementUnder = (event: MouseEvent) =>
+    request<{ handle: string; box: Box }>("POST", "element-at", { session: shownSession(), ...picture.pointAt(event) });
 
   // One question at a time, always about the newest place.
   let wanted: MouseEvent | undefined;

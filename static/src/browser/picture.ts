@@ -32,6 +32,12 @@ export class Picture {
     }).observe(this.canvas.parentElement ?? this.canvas);
   }
 
+  /** The point of the page that is under a point of the workbench. */
+  pointAt({ clientX, clientY }: { clientX: number; clientY: number }): { x: number; y: number } {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    return { x: ((clientX - left) * this.page.width) / width, y: ((clientY - top) * this.page.height) / height };
+  }
+
   /** Frames as wide as the pane arrive sooner than whole ones, and are scaled only once. */
   private tellWidth(): void {
     const margins = 12;

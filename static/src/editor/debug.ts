@@ -3,6 +3,7 @@ import { button, element, setLabel } from "../dom";
 import { attempt, onClick } from "../notices";
 import { request } from "../server";
 import { settings } from "../settings";
+import { oneAtATime } from "../turns";
 import type { Code } from "./code";
 import type { Documents } from "./documents";
 import { moveLines } from "./lines";
@@ -57,7 +58,7 @@ export class Debugging {
   /** The editor's contents that have been given their breakpoints, and the run that they have been shown. */
   private shown: { name: string; breakpoints?: number[]; run?: RunState } = { name: "" };
   private runBreakpoints: number[] = [];
-  private orders: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
 
   constructor(code: Code, documents: Documents, start: (action: Order["action"]) => Promise<void>) {
     this.code = code;
@@ -165,9 +166,7 @@ export class Debugging {
     if (this.isInEditor) this.runBreakpoints = breakpoints.map((at) => this.inRun(at));
     const order = { action, line: action === "to" ? this.inRun(line) : 0, breakpoints: this.runBreakpoints };
     const { id } = this.run;
-    const sent = this.orders.then(() => request("POST", "debug", { id, order }));
-    this.orders = sent.catch(() => {});
-    return sent;
+    return this.inTurn(() => request("POST", "debug", { id, order }));
   }
 
   /** A pause takes the cursor along, so that its element lights up and recorded lines go above it. */

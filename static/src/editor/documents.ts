@@ -1,4 +1,5 @@
 import { Refusal } from "../server";
+import { oneAtATime } from "../turns";
 import type { Code } from "./code";
 import { deleteFile, drafts, type File, lastOpened, promptName, readFile, renameFile, writeFile } from "./files";
 
@@ -12,7 +13,7 @@ export class Documents {
   /** What the text in the editor started from. */
   private base: File = { text: "", version: "" };
   private onDisk: string[] = [];
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = oneAtATime();
   private readonly code: Code;
   private readonly changed: () => void;
 
@@ -102,9 +103,7 @@ export class Documents {
 
   /** One step at a time, so that a slow answer never lands in another file. */
   private inTurn(step: () => Promise<void>): Promise<void> {
-    const result = this.queue.then(step).finally(this.changed);
-    this.queue = result.catch(() => {});
-    return result;
+    return this.queue(() => step().finally(this.changed));
   }
 
   private freeName(stem = "untitled"): string {

@@ -15,6 +15,10 @@ import { Recording } from "./record";
 import { offerTranscripts } from "./transcript";
 import { askVariables } from "./variables";
 
+/** Whether the user could press it: neither the timeline, the agent nor a dialog is in the way. */
+const isInReach = (control: HTMLElement) =>
+  control.checkVisibility({ visibilityProperty: true }) && !document.querySelector("dialog:modal");
+
 /** The list of scripts and the editor with its bars. */
 export class Editor {
   private readonly code = new Code();
@@ -74,6 +78,7 @@ export class Editor {
   private onShortcut(event: KeyboardEvent): void {
     const target = { s: "save", Enter: "run" }[event.key];
     if (!target || event.defaultPrevented || event.altKey || !(event.ctrlKey || event.metaKey)) return;
+    if (target === "run" && !isInReach(button("run"))) return;
     event.preventDefault();
     button(target).click();
   }

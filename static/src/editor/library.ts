@@ -29,6 +29,7 @@ export function startLibrary(actions: Record<Action, (name: string) => unknown>)
     return row;
   });
   let rows = new Map<string, HTMLElement>();
+  let revealed = "";
   let lastRuns = new Map<string | undefined, Summary>();
   const drawResults = () => {
     for (const [name, row] of rows) drawResult(part(row, ".sign"), lastRuns.get(name));
@@ -45,5 +46,7 @@ export function startLibrary(actions: Record<Action, (name: string) => unknown>)
       row.classList.toggle("unsaved", unsaved.has(name));
       part(row, "[data-action=open]").ariaCurrent = String(name === current);
     }
+    if (current !== revealed) rows.get(current)?.scrollIntoView({ block: "nearest" });
+    revealed = current;
   };
 }

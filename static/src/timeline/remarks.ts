@@ -5,6 +5,7 @@ import { make } from "../dom";
 import { onClick } from "../notices";
 import type { Remark, Run, Step } from "./run";
 import type { Desk, Section } from "./sections";
+import { text } from "./words";
 
 /** For each kind: its name in the list, and the headings of its text and of its answer. */
 const wording: Record<string, [string, string, string]> = {
@@ -26,7 +27,6 @@ export function gistOf({ kind, text, answer, problem }: Remark): string {
   return (kind === "checkpoint" ? text.split("\n").at(-1) : text) || (problem ?? "");
 }
 
-const text = (content?: string, kind = "") => content && make("pre", kind, content);
 const folded = (title: string, content?: string) =>
   content && make("details", "", make("summary", "", title), make("pre", "", content));
 

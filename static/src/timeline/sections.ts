@@ -9,7 +9,7 @@ import { isFailure, statusOf } from "../panels/network";
 import { request, saveFile } from "../server";
 import { remarkSections } from "./remarks";
 import { commandOf, fatalStep, filePath, type Kept, keptAs, type Run, runPath, type Step } from "./run";
-import { outcomeNames } from "./words";
+import { outcomeNames, text } from "./words";
 
 /** What the details may ask of the editor and the agent. */
 export interface Desk {
@@ -21,8 +21,6 @@ export interface Desk {
 
 /** The contents under one heading. With none, the heading is left out. */
 export type Section = (run: Run, step: Step, desk: Desk) => (Node | false | "" | undefined)[];
-
-const text = (content?: string, kind = "") => content && make("pre", kind, content);
 
 const sections: Record<string, Section> = {
   Command: (run, step) => [text(commandOf(run, step), "typed")],

@@ -1,11 +1,12 @@
 import { element, part } from "../dom";
 import { attempt, onClick, toast } from "../notices";
 import { request } from "../server";
+import { oneAtATime } from "../turns";
 import { type Review, type Run, runPath, type Step } from "./run";
 import { type Desk, describe } from "./sections";
 
 /** Reviews reach the log in the order in which they were made. */
-let writing: Promise<unknown> = Promise.resolve();
+const inTurn = oneAtATime();
 
 /** The details of one run's step, below the bar that reviews it. */
 export class Sheet {
@@ -81,10 +82,8 @@ export class Sheet {
     if (!run || !step) return;
     const review = { verdict, note: this.note.value.trim() };
     this.review = review;
-    const written = writing.then(() => request("PUT", runPath("review", run.id), { step: step.number, ...review }));
-    writing = written.catch(() => {});
     try {
-      await written;
+      await inTurn(() => request("PUT", runPath("review", run.id), { step: step.number, ...review }));
       step.review = review.verdict || review.note ? review : undefined;
     } catch (error) {
       if (this.review === review) this.review = before;

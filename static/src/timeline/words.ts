@@ -1,3 +1,4 @@
+import { make } from "../dom";
 import type { Outcome } from "./run";
 
 export const outcomeNames: Record<Outcome, string> = {
@@ -18,6 +19,9 @@ export function drawSign(sign: HTMLElement, outcome?: Outcome): void {
   sign.title = outcome ? outcomeNames[outcome] : "No such step";
   if (sign.role) sign.ariaLabel = sign.title;
 }
+
+/** A block of a step's details, unless it would be empty. */
+export const text = (content?: string, kind = "") => content && make("pre", kind, content);
 
 /** The time of day for today, else the day with it. */
 export function whenText(time: number): string {

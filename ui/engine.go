@@ -26,11 +26,17 @@ type engine struct {
 
 func (e engine) on(session string) engine { return engine{e.namespace, session} }
 
+func (e engine) sessionName() string { return cmp.Or(e.session, home.Workbench) }
+
+func (e engine) watch(ctx context.Context) (*client.Watcher, error) {
+	return e.client().Watch(ctx, e.sessionName())
+}
+
 // state looks at the session once.
 func (e engine) state(ctx context.Context) (*live.State, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	watcher, err := e.client().Watch(ctx, cmp.Or(e.session, home.Workbench))
+	watcher, err := e.watch(ctx)
 	var update live.Update
 	for err == nil && update.State == nil {
 		update, err = watcher.Next()
@@ -39,7 +45,7 @@ func (e engine) state(ctx context.Context) (*live.State, error) {
 }
 
 func (e engine) client() client.Client {
-	return client.Client{Namespace: e.namespace, Env: []string{"AGENT_BROWSER_SESSION=" + cmp.Or(e.session, home.Workbench), "REEL_SOURCE=workbench"}}
+	return client.Client{Namespace: e.namespace, Env: []string{"AGENT_BROWSER_SESSION=" + e.sessionName(), "REEL_SOURCE=workbench"}}
 }
 
 // run runs a command for the user, and returns what it printed.
@@ -60,7 +66,7 @@ type follower struct {
 	failed   func(error) // no daemon could be reached
 }
 
-// follow watches the workbench's session until ctx ends, starting the next daemon when one ends.
+// follow watches the session until ctx ends, starting the next daemon when one ends.
 func (e engine) follow(ctx context.Context, f follower) {
 	for ctx.Err() == nil {
 		pause := time.After(reconnectPause)
@@ -78,7 +84,7 @@ func (e engine) follow(ctx context.Context, f follower) {
 func (e engine) followOne(ctx context.Context, f follower) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	watcher, err := e.client().Watch(ctx, home.Workbench)
+	watcher, err := e.watch(ctx)
 	if err != nil {
 		return err
 	}

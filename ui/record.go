@@ -1,12 +1,10 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"sync/atomic"
 
 	"reel/browser/client"
-	"reel/browser/home"
 	"reel/browser/live"
 	"reel/scripts/recorder"
 )
@@ -33,7 +31,7 @@ func (w *workbench) serveRecord(ctx context.Context, page *socket) {
 		if watcher := current.Load(); control.Stop && watcher != nil {
 			_ = watcher.Send(live.Control{Record: new(false)})
 		} else if !control.Stop && watcher == nil {
-			watcher, err := w.engine.client().Watch(ctx, cmp.Or(control.Session, home.Workbench))
+			watcher, err := w.engine.on(control.Session).watch(ctx)
 			if err != nil {
 				page.send(recordUpdate{Problem: err.Error(), Ended: true}, nil)
 				return

@@ -32,18 +32,23 @@ func replace(path string, data io.Reader, durable bool, options ...renameio.Opti
 			err = fmt.Errorf("cannot write %s: %w", path, cause.Err)
 		}
 	}()
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	old, _ := os.Stat(path)
+	if old != nil && !old.Mode().IsRegular() {
 		return pour(path, data)
 	}
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		target = path
 	}
+	if durable || old != nil { // A new picture does not pay for listing a folder of thousands.
+		sweepParts(target)
+	}
 	file, err := renameio.NewPendingFile(target, append(options, renameio.WithTempDir(filepath.Dir(target)))...)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = file.Cleanup() }()
+	lock, _ := lockPart(file.Name())
+	defer func() { _, _ = file.Cleanup(), lock.Close() }()
 	if _, err := io.Copy(file, data); err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func Main(table *command.Table) int {
 	var result command.Result
 	switch {
 	case err != nil:
-	case line.Version && line.Command == nil:
+	case line.Version:
 		result = command.Result{Text: "reel " + Version(), Data: command.Fields{"version": Version()}}
 	case line.Help || line.Command == nil:
 		c.Settings.JSON, result.Text = false, table.Help(line.Topic)

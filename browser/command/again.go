@@ -48,10 +48,10 @@ func (c *Call) Again(line *Line) (words []Word) {
 			flag, value, _ := strings.Cut(text, "=")
 			words, word.Text = append(words, Word{Text: flag}), value
 		}
-		switch kind := f.tag.Get("value"); {
+		switch {
 		case word.Element:
 			word.Text = c.withMeaning(text)
-		case word.Given && !looksLikeFlag(text) && (f.name == "file" || line.Command.Name == "state load" && slot >= 0 || kind == "file" || kind == "folder"):
+		case word.Given && !looksLikeFlag(text) && (f.name == "file" || line.Command.Name == "state load" && slot >= 0 || f.isPath()):
 			word.Text = c.Path(text)
 		}
 		words = append(words, word)

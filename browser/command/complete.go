@@ -1,7 +1,6 @@
 package command
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 )
@@ -20,10 +19,10 @@ func (t *Table) Complete(before []string, begun string) []Candidate {
 	name, _, inline := strings.Cut(begun, "=")
 	switch f, pending := line.pendingFlag(); {
 	case pending:
-		all = f.choices("")
+		all = f.candidates("")
 	case strings.HasPrefix(begun, "-") && inline:
 		if i := slices.IndexFunc(flags, func(f field) bool { return slices.Contains(f.flags, name) }); i >= 0 {
-			all = flags[i].choices(name + "=")
+			all = flags[i].candidates(name + "=")
 		}
 	case strings.HasPrefix(begun, "-"):
 		for _, f := range flags {
@@ -31,7 +30,10 @@ func (t *Table) Complete(before []string, begun string) []Candidate {
 				all = append(all, Candidate{spelling, f.tag.Get("help")})
 			}
 		}
-		all = append(all, Candidate{"--help", "Explain the command"}, Candidate{"--version", "Print Reel's version"})
+		all = append(all, Candidate{"--help", "Explain the command"})
+		if line.Topic == "" {
+			all = append(all, Candidate{"--version", "Print Reel's version"})
+		}
 	default:
 		all = append(t.nextWords(line), line.nextChoices()...)
 	}
@@ -47,12 +49,11 @@ func (t *Table) Complete(before []string, begun string) []Candidate {
 func (l *Line) pendingFlag() (field, bool) {
 	last := len(l.Words) - 1
 	f, isFlag := l.flags[last]
-	_, bare := f.tag.Lookup("bare")
-	return f, isFlag && !bare && f.kind != reflect.Bool && slices.Contains(f.flags, l.Words[last])
+	return f, isFlag && f.needsValue() && slices.Contains(f.flags, l.Words[last])
 }
 
-func (f field) choices(prefix string) (all []Candidate) {
-	for choice := range strings.FieldsFuncSeq(f.tag.Get("oneof"), func(r rune) bool { return r == '|' }) {
+func (f field) candidates(prefix string) (all []Candidate) {
+	for _, choice := range f.choices() {
 		all = append(all, Candidate{Word: prefix + choice})
 	}
 	return all
@@ -86,5 +87,5 @@ func (l *Line) nextChoices() []Candidate {
 	if l.Command == nil || len(l.positionals) >= len(l.Command.positionals()) {
 		return nil
 	}
-	return l.Command.positionals()[len(l.positionals)].choices("")
+	return l.Command.positionals()[len(l.positionals)].candidates("")
 }

@@ -51,11 +51,10 @@ func (t *Table) Describe() Description {
 
 func describeFields(arguments reflect.Type, fields []field) (descriptions []FieldDescription) {
 	for _, f := range fields {
-		_, bare := f.tag.Lookup("bare")
 		descriptions = append(descriptions, FieldDescription{
 			Spellings: f.flags, Usage: f.usage(), Help: f.tag.Get("help"),
-			Choices:  strings.FieldsFunc(f.tag.Get("oneof"), func(r rune) bool { return r == '|' }),
-			HasValue: len(f.flags) > 0 && f.kind != reflect.Bool && !bare,
+			Choices:  f.choices(),
+			HasValue: f.needsValue(),
 			Selector: arguments.FieldByIndex(f.index).Type == reflect.TypeFor[selector.Selector]() || strings.Contains(f.usage(), "selector"),
 		})
 	}

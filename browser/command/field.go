@@ -17,6 +17,7 @@ import (
 //	arg:"name"       a positional argument; add ",optional", or ",words" to join all that remain into one text
 //	flag:"-f,--full" a flag; a slice may be repeated, and a pointer tells whether it was given
 //	value:"ms"       what help calls the flag's value
+//	bare:""          the flag's value may be left out, and is then empty
 //	oneof:"a|b"      the values allowed, in any letter case
 //	default:"5"      the value when none is given
 //	secret:"yes"     withheld from events unless the handler reveals it
@@ -68,10 +69,21 @@ func (f field) label() string {
 	return "<" + f.name + ">"
 }
 
+func (f field) choices() []string {
+	return strings.FieldsFunc(f.tag.Get("oneof"), func(r rune) bool { return r == '|' })
+}
+
+func (f field) mayBeBare() bool {
+	_, bare := f.tag.Lookup("bare")
+	return bare
+}
+
+// needsValue reports a flag that always takes the word after it.
+func (f field) needsValue() bool { return len(f.flags) > 0 && f.kind != reflect.Bool && !f.mayBeBare() }
+
 // set parses text into the field of a struct.
 func (f field) set(parent reflect.Value, text string) error {
-	if choices := f.tag.Get("oneof"); choices != "" {
-		allowed := strings.Split(choices, "|")
+	if allowed := f.choices(); len(allowed) > 0 {
 		i := slices.IndexFunc(allowed, func(choice string) bool { return strings.EqualFold(choice, text) })
 		if i < 0 {
 			return fmt.Errorf("must be one of %s, not %q", strings.Join(allowed, ", "), text)
@@ -95,7 +107,7 @@ func setValue(value reflect.Value, text string) error {
 	case reflect.Slice:
 		value.Set(reflect.Append(value, reflect.ValueOf(text)))
 	case reflect.Bool:
-		value.SetBool(isOn(text))
+		value.SetBool(IsOn(text))
 	case reflect.Int:
 		n, err := strconv.ParseUint(text, 10, 31)
 		if err != nil {
@@ -116,8 +128,9 @@ func setValue(value reflect.Value, text string) error {
 	return nil
 }
 
-func isOn(text string) bool {
-	return !slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(text))
+// IsOn reads the value of a switch, in a flag or a variable.
+func IsOn(text string) bool {
+	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(strings.TrimSpace(text)))
 }
 
 func withDefaults(t reflect.Type) reflect.Value {

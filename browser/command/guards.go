@@ -27,7 +27,7 @@ type Latch bool
 
 // UnmarshalText may turn it on.
 func (l *Latch) UnmarshalText(text []byte) error {
-	*l = *l || Latch(isOn(string(text)))
+	*l = *l || Latch(IsOn(string(text)))
 	return nil
 }
 

@@ -31,9 +31,9 @@ func (c *Call) asVariables(layer []assignment) (env []string) {
 	lists := map[string][]string{}
 	for _, a := range layer {
 		name, text := a.field.variable, a.text
-		switch kind := a.field.tag.Get("value"); {
+		switch {
 		case a.field.label() == "--executable-path" && !strings.Contains(text, "/"): // It is looked up on PATH.
-		case kind == "file" || kind == "folder":
+		case a.field.isPath():
 			text = c.Path(text)
 		case a.field.label() == "--restore" && text == "":
 			text = "true"

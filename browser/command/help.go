@@ -14,11 +14,10 @@ or role=button[name="Save"]. "A >> B" is B inside A, also across a frame, and "A
 
 func (f field) usage() string {
 	value := cmp.Or(f.tag.Get("value"), f.tag.Get("oneof"), f.name, "value")
-	_, bare := f.tag.Lookup("bare")
 	switch {
 	case f.name == "" && f.kind == reflect.Bool:
 		return strings.Join(f.flags, ", ")
-	case f.name == "" && bare:
+	case f.name == "" && f.mayBeBare():
 		return strings.Join(f.flags, ", ") + " [" + value + "]"
 	case f.name == "":
 		return strings.Join(f.flags, ", ") + " <" + value + ">"

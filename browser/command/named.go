@@ -50,7 +50,7 @@ func (f field) parameter(parent reflect.Type) Parameter {
 	}
 	p := Parameter{
 		Name: strings.Join(parts, ""), Type: "string", Help: f.tag.Get("help"), Default: f.fallback, field: f,
-		Choices:  strings.FieldsFunc(f.tag.Get("oneof"), func(r rune) bool { return r == '|' }),
+		Choices:  f.choices(),
 		Required: f.name != "" && !f.optional, Repeated: f.repeat,
 	}
 	if !reflect.PointerTo(parent.FieldByIndex(f.index).Type).Implements(unmarshaler) {
@@ -102,13 +102,12 @@ func (t *Table) continues(c *Command, word string) bool {
 }
 
 func (f field) spell(value string) []string {
-	_, bare := f.tag.Lookup("bare")
 	switch {
 	case f.kind == reflect.Bool && value == "true":
 		return []string{f.longFlag()}
 	case f.kind == reflect.Bool && f.fallback == "" && f.tag.Get("key") == "":
 		return nil
-	case f.kind == reflect.Bool || bare:
+	case f.kind == reflect.Bool || f.mayBeBare():
 		return []string{f.longFlag() + "=" + value}
 	}
 	return []string{f.longFlag(), value}

@@ -54,7 +54,6 @@ type parser struct {
 	table   *Table
 	at      int
 	literal bool // after "--"
-
 }
 
 // Parse reads a command line. Even with an error, the Line holds the settings that could be read.
@@ -79,7 +78,10 @@ func (t *Table) parse(words []string) (*Line, error) {
 		}
 	}
 	switch {
-	case p.Help && (p.Topic != "" || first == nil) || p.Version && p.Topic == "":
+	case p.Version:
+		p.Command, p.Topic = nil, ""
+		return p.Line, nil
+	case p.Help && (p.Topic != "" || first == nil):
 		return p.Line, nil
 	case first != nil:
 		return p.Line, first
@@ -114,7 +116,7 @@ func (p *parser) word() error {
 		p.literal = true
 	case word == "--help" || word == "-h":
 		p.Help = true
-	case word == "--version" || word == "-V":
+	case (word == "--version" || word == "-V") && p.Topic == "":
 		p.Version = true
 	default:
 		return p.flag(word)
@@ -185,6 +187,9 @@ func (p *parser) flag(word string) error {
 	if own && !inline && f.namesElement(p.arguments) {
 		p.elements = append(p.elements, p.at)
 	}
+	if err := p.checkPath(f, text); err != nil {
+		return err
+	}
 	target := p.arguments
 	if !own {
 		p.settings, target = append(p.settings, assignment{f, text}), reflect.New(settingsType).Elem()
@@ -201,12 +206,11 @@ func (p *parser) flagValue(f field) (string, bool) {
 	if exists {
 		next = p.Words[p.at+1]
 	}
-	bare, mayBeBare := f.tag.Lookup("bare")
 	switch {
 	case f.kind == reflect.Bool && next != "true" && next != "false":
 		return "true", true
-	case mayBeBare && (!exists || looksLikeFlag(next) || p.Topic == "" && (p.table.byName[next] != nil || len(p.table.under(next)) > 0)):
-		return bare, true
+	case f.mayBeBare() && (!exists || looksLikeFlag(next) || p.Topic == "" && (p.table.byName[next] != nil || len(p.table.under(next)) > 0)):
+		return "", true
 	case exists:
 		p.at++
 	}
@@ -261,6 +265,9 @@ func (p *parser) bind() error {
 		for _, text := range texts {
 			if err := f.set(p.arguments, text); err != nil {
 				return p.usage("invalid_value", "%s: %v", f.label(), err)
+			}
+			if err := p.checkPath(f, text); err != nil {
+				return err
 			}
 		}
 	}

@@ -107,10 +107,11 @@ func logIn(ctx context.Context, c *call, args logInArgs) (result, error) {
 		c.Session.Withhold(login.Password)
 	}
 	if !args.Stay {
-		if _, err := open(ctx, c, openArgs{URL: cmp.Or(args.URL, login.URL)}); err != nil {
+		if err := visit(ctx, c, cmp.Or(args.URL, login.URL)); err != nil {
 			return result{}, err
 		}
 	}
+	before := standingOf(ctx, c)
 	err = c.Page.SignIn(ctx, page.SignIn{
 		URL: login.URL, Username: login.Username, Password: login.Password,
 		UsernameField: choose(args.UsernameField, login.UsernameSelector),
@@ -119,6 +120,10 @@ func logIn(ctx context.Context, c *call, args logInArgs) (result, error) {
 	})
 	if err != nil {
 		return result{}, fmt.Errorf("not logged in as %s: %w", args.Name, err)
+	}
+	if !before.hasChanged(ctx, c) { // It is no failure: some sites note a login only on their own side.
+		c.Warn("the site may have refused it: no cookie or storage item changed, and it led to no other page; check with `expect`")
+		return result{Text: fmt.Sprintf("Sent the login '%s'", args.Name), Data: fields{"loggedIn": nil, "name": args.Name}}, nil
 	}
 	return result{Text: fmt.Sprintf("✓ Logged in as '%s'", args.Name), Data: fields{"loggedIn": true, "name": args.Name}}, nil
 }

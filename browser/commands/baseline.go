@@ -48,10 +48,6 @@ type visualCheck struct {
 	found  picture.Comparison
 }
 
-func isOn(variable string) bool {
-	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(strings.TrimSpace(variable)))
-}
-
 func baselinePath(c *call, name string) (string, error) {
 	if formatOf(name) == "png" {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
@@ -73,7 +69,7 @@ func expectScreenshot(ctx context.Context, c *call, args expectScreenshotArgs) (
 		}
 	}
 	c.Files = append(c.Files, live.File{Role: live.Baseline, Path: v.path})
-	update := args.Update || isOn(c.Getenv("REEL_UPDATE_BASELINES"))
+	update := args.Update || command.IsOn(c.Getenv("REEL_UPDATE_BASELINES"))
 	v.baseline, err = readBaseline(v.path)
 	switch {
 	case update:
@@ -82,7 +78,7 @@ func expectScreenshot(ctx context.Context, c *call, args expectScreenshotArgs) (
 		return v.verify(ctx)
 	case !errors.Is(err, fs.ErrNotExist):
 		return result{}, err
-	case !isOn(c.Getenv("CI")):
+	case !command.IsOn(c.Getenv("CI")):
 		return v.renew(ctx)
 	}
 	err = fmt.Errorf("there is no baseline %s, and CI is set; write it with --update and commit it", v.path)

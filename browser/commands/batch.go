@@ -36,6 +36,9 @@ func batch(ctx context.Context, c *call, args batchArgs) (result, error) {
 		if outcome.Err != nil {
 			entry["result"], entry["error"] = nil, outcome.Err.Error()
 		}
+		if len(outcome.Warnings) > 0 {
+			entry["warning"] = strings.Join(outcome.Warnings, "\n")
+		}
 		if outcome.Boundary != nil {
 			entry["_boundary"] = outcome.Boundary
 		}

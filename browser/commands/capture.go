@@ -13,7 +13,6 @@ import (
 	"reel/browser/command"
 	"reel/browser/home"
 	"reel/browser/page"
-	"reel/browser/selector"
 	"reel/browser/textfile"
 )
 
@@ -22,16 +21,8 @@ type screenshotArgs struct {
 	Second string `arg:"path,optional"`
 	Full   bool   `flag:"--full,-f" help:"The whole page, not only the viewport"`
 
-	IfChanged bool     `flag:"--if-changed" help:"Save nothing if the picture is as the last one that this option saved"`
-	Threshold *float64 `flag:"--threshold" value:"0-1" help:"The share of pixels that may differ; implies --if-changed"`
-}
-
-type pdfArgs struct {
-	Path string `arg:"path"`
-}
-
-type highlightArgs struct {
-	Element string `arg:"selector"`
+	IfChanged bool   `flag:"--if-changed" help:"Save nothing if the picture is as the last one that this option saved"`
+	Threshold *share `flag:"--threshold" value:"0-1" help:"The share of pixels that may differ; implies --if-changed"`
 }
 
 var imageFormats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
@@ -42,7 +33,7 @@ func captureCommands() []*command.Command {
 		Details: "One argument is the path if it looks like one. With no path, the file goes in REEL_HOME/screenshots.",
 	}, screenshot),
 		command.Define(spec{Name: "pdf", Summary: "Print the page to a PDF file", Category: "snapshot"},
-			func(ctx context.Context, c *call, args pdfArgs) (result, error) {
+			func(ctx context.Context, c *call, args pathArgs) (result, error) {
 				document, err := c.Page.PDF(ctx)
 				if err != nil {
 					return result{}, err
@@ -50,15 +41,11 @@ func captureCommands() []*command.Command {
 				return result{Text: "✓ PDF saved to " + args.Path, Data: fields{"path": args.Path}}, saveFile(c, args.Path, document)
 			}),
 		command.Define(spec{Name: "highlight", Summary: "Mark an element for whoever watches the browser", Category: "get"},
-			func(ctx context.Context, c *call, args highlightArgs) (result, error) {
-				var element selector.Selector
-				if err := element.UnmarshalText([]byte(args.Element)); err != nil {
+			func(ctx context.Context, c *call, args onElement) (result, error) {
+				if err := c.Page.ScrollIntoView(ctx, args.Target); err != nil {
 					return result{}, err
 				}
-				if err := c.Page.ScrollIntoView(ctx, element); err != nil {
-					return result{}, err
-				}
-				return command.Done(fields{"highlighted": args.Element}), c.Page.Mark(ctx, element)
+				return command.Done(fields{"highlighted": args.Target.Text}), c.Page.Mark(ctx, args.Target)
 			}),
 		markdownCommand(),
 	}
@@ -103,7 +90,7 @@ func screenshot(ctx context.Context, c *call, args screenshotArgs) (result, erro
 		}
 	}
 	if args.IfChanged || args.Threshold != nil {
-		return taken.saveIfChanged(c, *cmp.Or(args.Threshold, new(0.0)))
+		return taken.saveIfChanged(c, float64(*cmp.Or(args.Threshold, new(share))))
 	}
 	return taken.save(c)
 }

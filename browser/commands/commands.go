@@ -3,6 +3,7 @@ package commands
 
 import (
 	"slices"
+	"strings"
 
 	"reel/browser/command"
 )
@@ -15,6 +16,18 @@ type (
 	fields = command.Fields
 	none   = command.None
 )
+
+type pathArgs struct {
+	Path string `arg:"path"`
+}
+
+// outputArgs name a file that otherwise gets a fresh name in REEL_HOME.
+type outputArgs struct {
+	Path string `arg:"path,optional"`
+}
+
+// listed splits a flag's list at commas and spaces.
+func listed(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
 
 // quoting marks a command that prints a page's own text.
 func quoting(c *command.Command) *command.Command {

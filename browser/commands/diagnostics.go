@@ -25,10 +25,6 @@ type traceArgs struct {
 	Categories string `flag:"--categories" value:"list" help:"Chromium's trace categories, in place of those that DevTools uses"`
 }
 
-type traceStopArgs struct {
-	Path string `arg:"path,optional"`
-}
-
 const (
 	timelineCategories = "devtools.timeline,disabled-by-default-devtools.timeline,disabled-by-default-devtools.timeline.frame," +
 		"v8.execute,blink.console,blink.user_timing,loading,latencyInfo"
@@ -46,14 +42,6 @@ func diagnosticCommands() []*command.Command {
 			startTrace(profileCategories, "✓ Profiling started")),
 		command.Define(spec{Name: "profiler stop", Summary: "Save the profile", Category: "get", Needs: command.Turn}, stopTrace("profile")),
 	}, recordCommands())
-}
-
-func listed(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
-
-// visit opens the address that a command may be given first.
-func visit(ctx context.Context, c *call, address string) error {
-	_, err := open(ctx, c, openArgs{URL: address})
-	return err
 }
 
 func vitals(ctx context.Context, c *call, args openArgs) (result, error) {
@@ -120,7 +108,19 @@ func targetPath(target any) string {
 }
 
 // tracing is the session's trace. Its turn guards it, and Chromium ends it when its tab goes.
-type tracing struct{ trace *page.Trace }
+type tracing struct {
+	trace   *page.Trace
+	unsaved []json.RawMessage // its events, once it has ended; a bad path must not cost them
+}
+
+func (t *tracing) finish(ctx context.Context) (_ []json.RawMessage, err error) {
+	if t.unsaved == nil {
+		if t.unsaved, err = t.trace.Stop(ctx); err != nil {
+			t.trace = nil
+		}
+	}
+	return t.unsaved, err
+}
 
 func startTrace(categories, message string) func(context.Context, *call, traceArgs) (result, error) {
 	return func(ctx context.Context, c *call, args traceArgs) (started result, err error) {
@@ -136,8 +136,8 @@ func startTrace(categories, message string) func(context.Context, *call, traceAr
 	}
 }
 
-func stopTrace(kind string) func(context.Context, *call, traceStopArgs) (result, error) {
-	return func(ctx context.Context, c *call, args traceStopArgs) (result, error) {
+func stopTrace(kind string) func(context.Context, *call, outputArgs) (result, error) {
+	return func(ctx context.Context, c *call, args outputArgs) (result, error) {
 		kept, path := session.Keep[tracing](c.Session), args.Path
 		if kept.trace == nil {
 			return result{}, fmt.Errorf("no %s is running", kind)
@@ -145,23 +145,22 @@ func stopTrace(kind string) func(context.Context, *call, traceStopArgs) (result,
 		if path == "" {
 			path = freshPath(home.Path("traces"), kind, "json")
 		}
-		if err := textfile.Write(c.Path(path), nil, 0o600); err != nil { // A bad path must not cost the trace.
-			return result{}, err
-		}
-		events, err := kept.trace.Stop(ctx)
-		if kept.trace = nil; err != nil {
-			return result{}, err
-		}
-		encoded, err := json.Marshal(fields{"traceEvents": events})
+		events, err := kept.finish(ctx)
 		if err != nil {
 			return result{}, err
 		}
+		encoded, err := json.Marshal(fields{"traceEvents": events})
+		if err == nil { // A trace holds addresses and headers.
+			err = textfile.Write(c.Path(path), c.Session.Withheld().MaskJSON(encoded), 0o600)
+		}
+		if err != nil {
+			return result{}, fmt.Errorf("%w; the %s is kept, so try another path", err, kind)
+		}
+		*kept = tracing{}
 		text := "✓ Trace saved to " + path
 		if kind == "profile" {
 			text = fmt.Sprintf("✓ Profile saved to %s (%d events)", path, len(events))
 		}
-		// A trace holds addresses and headers.
-		err = textfile.Write(c.Path(path), c.Session.Withheld().MaskJSON(encoded), 0o600)
-		return result{Text: text, Data: fields{"path": path, "eventCount": len(events)}}, err
+		return result{Text: text, Data: fields{"path": path, "eventCount": len(events)}}, nil
 	}
 }

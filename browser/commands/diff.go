@@ -146,6 +146,9 @@ func diffScreenshot(ctx context.Context, c *call, args diffScreenshotArgs) (resu
 	if args.Baseline == "" {
 		return result{}, &command.UsageError{Type: "missing_arguments", Message: "Missing arguments for: diff screenshot\nUsage: reel diff screenshot --baseline <file>"}
 	}
+	if formatOf(args.Output) == "webp" {
+		return result{}, errors.New("--output needs PNG or JPEG, not WebP")
+	}
 	if c.Path(args.Output) == c.Path(args.Baseline) {
 		return result{}, errors.New("--output would replace the baseline")
 	}
@@ -200,7 +203,7 @@ func saveDifference(c *call, pixels image.Image, path string) (string, error) {
 }
 
 func (args diffURLArgs) visit(ctx context.Context, c *call, address string) (snapshot string, still page.Still, err error) {
-	if _, err = open(ctx, c, openArgs{URL: address}); err == nil && args.WaitUntil != "" {
+	if err = visit(ctx, c, address); err == nil && args.WaitUntil != "" {
 		err = c.Page.WaitLoad(ctx, args.WaitUntil)
 	}
 	if err == nil {

@@ -59,15 +59,16 @@ func checkLinks(ctx context.Context, c *call, args linksArgs) (result, error) {
 }
 
 func linkReport(address string, all []*links.Link) result {
-	counts, lines := map[links.State]int{}, map[links.State]string{}
+	counts, lines := map[links.State]int{}, map[links.State][]string{}
 	for _, link := range all {
 		counts[link.State]++
 		// Mail addresses and the like, and what the caller left out, need no mention.
 		if link.State == links.Broken || link.State == links.Skipped && link.Reason != "ignored" && strings.HasPrefix(link.URL, "http") {
-			lines[link.State] += fmt.Sprintf("\n  %s %s %s: %s", link.State, link.URL, quoted(link.Text), link.Reason)
+			line := fmt.Sprintf("  %s %s %s: %s", link.State, link.URL, quoted(link.Text), link.Reason)
 			if link.FinalURL != "" {
-				lines[link.State] += ", after redirecting to " + link.FinalURL
+				line += ", after redirecting to " + link.FinalURL
 			}
+			lines[link.State] = append(lines[link.State], line)
 		}
 	}
 	failed, mark := counts[links.Broken]+counts[links.Unchecked] > 0, "✓"
@@ -78,7 +79,8 @@ func linkReport(address string, all []*links.Link) result {
 	if left := counts[links.Unchecked]; left > 0 {
 		text += fmt.Sprintf(", %d unchecked when the time ran out; raise --max-time", left)
 	}
-	return result{Text: text + lines[links.Broken] + lines[links.Skipped], Failed: failed, Data: fields{
+	text = strings.Join(slices.Concat([]string{text}, lines[links.Broken], lines[links.Skipped]), "\n")
+	return result{Text: text, Failed: failed, Data: fields{
 		"url": address, "links": all, "total": len(all), "ok": counts[links.Fine],
 		"broken": counts[links.Broken], "skipped": counts[links.Skipped], "unchecked": counts[links.Unchecked],
 	}}

@@ -67,6 +67,12 @@ func open(ctx context.Context, c *call, args openArgs) (result, error) {
 	return pageResult(ctx, c.Page, fields{})
 }
 
+// visit opens the address that a command may be given first.
+func visit(ctx context.Context, c *call, address string) error {
+	_, err := open(ctx, c, openArgs{URL: address})
+	return err
+}
+
 // pageResult adds a tab's title and address to data.
 func pageResult(ctx context.Context, p *page.Page, data fields) (result, error) {
 	title, err := p.Title(ctx)

@@ -47,10 +47,6 @@ type harStartArgs struct {
 	Content string `flag:"--content" oneof:"text|all|none" default:"text" help:"Which response bodies to keep"`
 }
 
-type harStopArgs struct {
-	Path string `arg:"path,optional"`
-}
-
 func networkCommands() []*command.Command {
 	about := func(name, summary string) spec {
 		return spec{Name: "network " + name, Summary: summary, Category: "network", Needs: command.Turn}
@@ -67,10 +63,6 @@ func networkCommands() []*command.Command {
 	}
 }
 
-func lowerList(list string) []string {
-	return strings.FieldsFunc(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ' ' })
-}
-
 func addRoute(ctx context.Context, c *call, args interceptArgs) (result, error) {
 	if args.Abort && args.Body != nil {
 		return result{}, errors.New("a route either aborts or has a body")
@@ -78,7 +70,7 @@ func addRoute(ctx context.Context, c *call, args interceptArgs) (result, error) 
 	// Where requests are intercepted, the browser calls a fetch an XHR.
 	types := strings.ReplaceAll(strings.ToLower(args.Types), "fetch", "fetch,xhr")
 	return command.Done(fields{"routed": args.Pattern}), c.Session.AddRoute(ctx, session.Route{
-		Pattern: args.Pattern, Matches: addressMatcher(args.Pattern), Types: lowerList(types),
+		Pattern: args.Pattern, Matches: addressMatcher(args.Pattern), Types: listed(types),
 		Abort: args.Abort, Body: args.Body, AllowOrigin: args.AllowOrigin,
 	})
 }
@@ -134,7 +126,7 @@ func listRequests(_ context.Context, c *call, args requestsArgs) (result, error)
 	if args.Clear {
 		return cleared("Request log"), nil
 	}
-	matches, types := addressMatcher(args.Filter), lowerList(args.Types)
+	matches, types := addressMatcher(args.Filter), listed(strings.ToLower(args.Types))
 	list, lines := []requestData{}, []string{}
 	for _, request := range requests {
 		r := dataOf(request)
@@ -177,7 +169,7 @@ func startArchive(_ context.Context, c *call, args harStartArgs) (result, error)
 	return result{Text: "✓ HAR recording started", Data: fields{"started": true}}, nil
 }
 
-func stopArchive(_ context.Context, c *call, args harStopArgs) (result, error) {
+func stopArchive(_ context.Context, c *call, args outputArgs) (result, error) {
 	kept := session.Keep[archiving](c.Session)
 	if kept.recording == nil {
 		return result{}, errors.New("nothing is being recorded; `network har start` begins")

@@ -86,9 +86,6 @@ type lastShot struct {
 }
 
 func (s *shot) saveIfChanged(c *call, threshold float64) (result, error) {
-	if threshold < 0 || threshold > 1 {
-		return result{}, errors.New("--threshold is between 0 and 1")
-	}
 	pixels, err := s.pixels()
 	if err != nil {
 		return result{}, err

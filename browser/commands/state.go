@@ -16,10 +16,6 @@ import (
 	"reel/browser/vault"
 )
 
-type pathArgs struct {
-	Path string `arg:"path"`
-}
-
 type renameArgs struct {
 	Old string `arg:"old"`
 	New string `arg:"new"`

@@ -3,6 +3,7 @@ package reader
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -126,6 +127,9 @@ func (c Client) Nearest(ctx context.Context, address, name string) (Document, er
 		if err == nil && !doc.isHTML() {
 			doc.URL, doc.Source = address, name
 			return doc, nil
+		}
+		if errors.As(err, new(*url.Error)) { // The site did not answer, so it may well have one.
+			return Document{}, err
 		}
 		if dir == "/" {
 			return Document{}, fmt.Errorf("found no %s at or above %s", name, address)

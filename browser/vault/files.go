@@ -87,6 +87,9 @@ func (k Key) Write(path string, plain []byte) error {
 	}
 	target := k.Written(path)
 	for _, old := range []string{k.Locate(path), target} {
+		if info, err := os.Stat(old); err != nil || !info.Mode().IsRegular() { // Reading a pipe would wait for ever.
+			continue
+		}
 		if data, _ := os.ReadFile(old); IsSealed(data) {
 			if _, err := k.unlock(old, data); err != nil {
 				return fmt.Errorf("%w; it stays as it is, until you remove it", err)

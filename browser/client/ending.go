@@ -30,7 +30,6 @@ func (c Client) KillAll() error {
 	lock := flock.New(home.Lock(c.Namespace), flock.SetFlag(os.O_RDONLY))
 	if free, _ := lock.TryRLock(); free { // No daemon can start meanwhile.
 		_ = os.RemoveAll(home.Scratch(c.Namespace))
-
 		home.RemoveSocket(c.Namespace)
 	}
 	_ = lock.Close()

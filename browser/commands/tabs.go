@@ -53,18 +53,22 @@ func tabFields(tab *session.Tab) fields {
 
 func listTabs(ctx context.Context, c *call, _ none) (result, error) {
 	tabs, current := c.Session.Tabs()
+	titles, err := c.Session.Titles(ctx, tabs)
+	if err != nil {
+		return result{}, err
+	}
 	lines, list := make([]string, len(tabs)), make([]fields, len(tabs))
 	for i, tab := range tabs {
-		title, name := c.Session.TitleOf(ctx, tab), "["+tab.ID+"]"
+		title, name := titles[tab], "["+tab.ID+"]"
 		if tab.Label != "" {
 			name += " " + tab.Label
 		}
 		lines[i], list[i] = fmt.Sprintf("%s%s %s - %s", pointer(tab == current), name, title, tab.Page.URL()), tabFields(tab)
 		list[i]["title"], list[i]["url"], list[i]["active"], list[i]["type"] = title, tab.Page.URL(), tab == current, "page"
 	}
-	titles := command.Lines(lines, fields{"tabs": list})
-	titles.Origin = c.Page.URL()
-	return titles, nil
+	listed := command.Lines(lines, fields{"tabs": list})
+	listed.Origin = c.Page.URL()
+	return listed, nil
 }
 
 // pointer marks the current item of a list.

@@ -34,25 +34,6 @@ func (v *viewer) startAsides(ctx context.Context) {
 	go each(ctx, v.wishes.exchange, func(id int) { v.sendAside(live.Aside{Exchange: v.exchange(ctx, id)}) })
 }
 
-func each[T any](ctx context.Context, mailbox <-chan T, handle func(T)) {
-	for {
-		select {
-		case value := <-mailbox:
-			handle(value)
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-// nudge fills a mailbox that any number of goroutines write to.
-func nudge(mailbox chan struct{}) {
-	select {
-	case mailbox <- struct{}{}:
-	default:
-	}
-}
-
 func (v *viewer) sendAside(aside live.Aside) { v.send(live.Update{Aside: &aside}) }
 
 func (v *viewer) session() *session.Session { return v.sessions.Find(*v.name.Load()) }

@@ -163,6 +163,7 @@ func TestFirstCommandsShareOneDaemon(t *testing.T) {
 		})
 	}
 	calls.Wait()
+	home.Env[len(home.Env)-1] += "/" // It is the same home.
 	if got := home.Run(t, "eval", "window.calls"); got != "20" {
 		t.Errorf("the page saw %s of 20 calls", got)
 	}

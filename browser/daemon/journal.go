@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -76,15 +75,6 @@ func (v *viewer) sendNews(ctx context.Context, s *session.Session, news live.Jou
 		}
 		v.sendAside(live.Aside{Journal: &live.Journal{Requests: requests}})
 	}
-}
-
-// shorten masks before the last cut, which could otherwise leave half a secret.
-func shorten(secrets *secret.Set, text string, limit int) string {
-	text = secrets.Mask(text[:min(len(text), 4*limit)])
-	if len(text) > limit {
-		text = strings.ToValidUTF8(text[:limit], "") + "…"
-	}
-	return text
 }
 
 func (v *viewer) exchange(ctx context.Context, id int) *live.Exchange {

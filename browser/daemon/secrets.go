@@ -58,6 +58,6 @@ func (v *viewer) withoutCredentials(ctx context.Context, event live.Event) live.
 	defer cancel()
 	var secrets secret.Set
 	secrets.Add(s.Credentials(ctx)...)
-	event.Output, event.Error = secrets.Mask(event.Output), secrets.Mask(event.Error)
+	event.Output, event.Error = shorten(&secrets, event.Output, longestEventText), shorten(&secrets, event.Error, longestEventText)
 	return event
 }

@@ -66,17 +66,10 @@ func (d *daemon) watch(ctx context.Context, conn net.Conn, reader io.Reader, nam
 	go v.sendFrames(ctx)
 	go v.sendElements(ctx)
 	go v.drawHighlights(ctx)
-	go func() {
-		for {
-			select {
-			case event := <-events:
-				v.send(live.Update{Event: new(v.withoutCredentials(ctx, event))})
-				v.lookAfterCommand(event)
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
+	go each(ctx, events, func(event live.Event) {
+		v.send(live.Update{Event: new(v.withoutCredentials(ctx, event))})
+		v.lookAfterCommand(event)
+	})
 	for {
 		var control live.Control
 		_, payload, err := wire.Read(reader)
@@ -85,15 +78,6 @@ func (d *daemon) watch(ctx context.Context, conn net.Conn, reader io.Reader, nam
 		}
 		v.obey(ctx, control)
 	}
-}
-
-// offer replaces whatever waits in a channel that holds one value and has one sender.
-func offer[T any](mailbox chan T, value T) {
-	select {
-	case <-mailbox:
-	default:
-	}
-	mailbox <- value
 }
 
 func (v *viewer) obey(ctx context.Context, control live.Control) {
@@ -152,8 +136,8 @@ func (v *viewer) send(update live.Update) {
 
 // current is the session and its current tab, if it is open.
 func (v *viewer) current() (*session.Session, *page.Page) {
-	s := v.session()
-	if s == nil || s.IsStarting() {
+	s := started(v.sessions, *v.name.Load())
+	if s == nil {
 		return nil, nil
 	}
 	if _, tab := s.Tabs(); tab != nil {
@@ -203,8 +187,9 @@ func (v *viewer) state(ctx context.Context) *live.State {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	tabs, current := s.Tabs()
+	titles, _ := s.Titles(ctx, tabs) // The tabs of a frozen browser still show their addresses.
 	for _, tab := range tabs {
-		shown := live.Tab{ID: tab.ID, Title: s.TitleOf(ctx, tab), URL: tab.Page.URL(), Active: tab == current}
+		shown := live.Tab{ID: tab.ID, Title: titles[tab], URL: tab.Page.URL(), Active: tab == current}
 		if state.Tabs = append(state.Tabs, shown); !shown.Active {
 			continue
 		}
@@ -217,15 +202,13 @@ func (v *viewer) state(ctx context.Context) *live.State {
 
 func (v *viewer) drawHighlights(ctx context.Context) {
 	v.eachPage(ctx, func(ctx context.Context, p *page.Page) {
-		for p != nil {
-			select {
-			case text := <-v.highlights:
-				element, _ := selector.Parse(text)
-				_ = p.Mark(page.WithTimeout(ctx, 0), element) // An element that has gone needs no highlight.
-			case <-ctx.Done():
-				_ = p.Mark(ctx, selector.Selector{})
-				return
-			}
+		if p == nil {
+			return
 		}
+		each(ctx, v.highlights, func(text string) {
+			element, _ := selector.Parse(text)
+			_ = p.Mark(page.WithTimeout(ctx, 0), element) // An element that has gone needs no highlight.
+		})
+		_ = p.Mark(ctx, selector.Selector{})
 	})
 }

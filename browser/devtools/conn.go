@@ -72,18 +72,22 @@ func (r *router) Read() ([]byte, error) {
 		if r.divert(message) {
 			continue
 		}
-		if bytes.HasPrefix(message, []byte(`{"id":`)) {
+		// rod's client would wait for ever to pass on a message with no id, such as the refusal of an unreadable request.
+		if id, isReply := bytes.CutPrefix(message, []byte(`{"id":`)); isReply && !bytes.HasPrefix(id, []byte("0")) {
 			return message, nil
 		}
-		var event cdp.Event
+		var event struct {
+			cdp.Event
+			ID int
+		}
 		if json.Unmarshal(message, &event) != nil {
 			continue
 		}
-		if event.Method == "" {
+		if event.ID != 0 {
 			return message, nil
 		}
 		if target, ok := r.targets.Load(proto.TargetSessionID(event.SessionID)); ok {
-			target.(*Target).dispatch(event)
+			target.(*Target).dispatch(event.Event)
 		}
 	}
 }

@@ -18,8 +18,10 @@ const (
 var (
 	errLargeRequest = errors.New("the command carries more than the limit of 64 MiB to the browser")
 	errLargeAnswer  = errors.New("the result is larger than the limit of 128 MiB; ask for less")
-	errFrozen       = errors.New("the browser does not answer; `close` or `reel kill` ends it")
 )
+
+// ErrFrozen reports a browser that is there, but does not answer.
+var ErrFrozen = errors.New("the browser does not answer; `close` or `reel kill` ends it")
 
 // tooLarge is the code of the refusal that stands in for a reply over the limit. Chromium's are negative.
 const tooLarge = 413

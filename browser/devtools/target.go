@@ -120,7 +120,7 @@ func (t *Target) Start(request proto.Request) *Reply {
 func (t *Target) Call(ctx context.Context, request proto.Request, result any) error {
 	if t == t.conn.Browser {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, browserPatience, errFrozen)
+		ctx, cancel = context.WithTimeoutCause(ctx, browserPatience, ErrFrozen)
 		defer cancel()
 	}
 	return t.Start(request).Wait(ctx, result)

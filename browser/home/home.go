@@ -1,10 +1,11 @@
 // Package home names the places where Reel keeps its data.
 //
-// It joins paths by hand because package early may not import path/filepath.
+// It does without path/filepath, which package early may not import.
 package home
 
 import (
 	"os"
+	"path"
 	"strconv"
 )
 
@@ -21,7 +22,7 @@ func Dir() string {
 		cwd, _ := os.Getwd()
 		dir = cwd + "/" + dir
 	}
-	return dir
+	return path.Clean(dir) // A long home's socket is named after this text.
 }
 
 // Path is the place of name inside REEL_HOME.

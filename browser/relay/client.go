@@ -109,6 +109,11 @@ const inContext = " Target.createTarget Storage.getCookies Storage.setCookies St
 	"Browser.grantPermissions Browser.setPermission Browser.resetPermissions Browser.setDownloadBehavior "
 
 func (c *client) fromClient(m message) {
+	answer := message{ID: m.ID, SessionID: m.SessionID}
+	refuse := func(code int, reason string) {
+		answer.Error = encode(devtools.Params{"code": code, "message": reason})
+		c.deliver(answer)
+	}
 	atRoot := m.SessionID == ""
 	if atRoot {
 		m.SessionID = c.root
@@ -120,7 +125,10 @@ func (c *client) fromClient(m message) {
 	case m.ID == nil:
 		return
 	case !known:
-		c.deliver(message{ID: m.ID, SessionID: m.SessionID, Error: encode(devtools.Params{"code": -32001, "message": "no such session"})})
+		refuse(-32001, "no such session")
+		return
+	case *m.ID != int64(int32(*m.ID)): // The browser's own refusal would not say whose it is.
+		refuse(-32600, "an id must fit in 32 bits")
 		return
 	case m.Method == "Browser.close": // The browser is not the client's to close.
 		c.hangUp()

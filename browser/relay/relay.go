@@ -18,8 +18,8 @@ import (
 	"reel/browser/session"
 )
 
-// Relay serves one session, from the first call of Address until the session closes.
-type Relay struct {
+// relay serves one session, from the first call of Address until the session closes.
+type relay struct {
 	once    sync.Once
 	address string
 	err     error
@@ -27,7 +27,7 @@ type Relay struct {
 
 // Address is the host and path of the WebSocket for the whole session. Adding "/" and a target id gives that of a tab.
 func Address(s *session.Session) (string, error) {
-	r := session.Keep[Relay](s)
+	r := session.Keep[relay](s)
 	r.once.Do(func() { r.address, r.err = listen(s) })
 	return r.address, r.err
 }

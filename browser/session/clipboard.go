@@ -15,6 +15,7 @@ type clipboard struct {
 	known  page.Clip // what it held after the last use
 	used   bool
 	actors sync.Map // the sessions whose pages have had input since, and so may have copied something
+	closed Session  // stands among them for those that have closed, whose memory it frees
 }
 
 // ownClip is a session's contents. The clipboard's turn guards it.
@@ -27,6 +28,12 @@ var errClipLost = errors.New("a page copied something while several sessions wer
 	"copy it again, or give the session a browser of its own with --profile")
 
 func (s *Session) acted() { s.browser.clipboard.actors.Store(s, true) }
+
+func (c *clipboard) forget(s *Session) {
+	if _, acted := c.actors.LoadAndDelete(s); acted {
+		c.actors.Store(&c.closed, true)
+	}
+}
 
 // UseClipboard runs work while the browser's clipboard is the session's, and returns what it then holds. Work gets a
 // blank page to read or write through, and says with replaces that it does not depend on the contents.

@@ -19,6 +19,20 @@ func (m marks) add(name string) {
 
 func (m marks) remove(name string) { _ = os.Remove(m.path(name)) }
 
+func (m marks) touch(name string) { _ = os.Chtimes(m.path(name), time.Time{}, time.Now()) }
+
+// dateLosses fills each mark that no daemon has found before, so that prune counts from the loss. A session may have
+// been open for longer than prune allows.
+func (m *Manager) dateLosses() {
+	entries, _ := os.ReadDir(string(m.marks))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.Size() == 0 {
+			_ = os.WriteFile(m.marks.path(entry.Name()), []byte("lost"), 0o600)
+			m.guards.touch(entry.Name())
+		}
+	}
+}
+
 // prune forgets the sessions that nobody has come back to.
 func (m marks) prune() {
 	const week = 7 * 24 * time.Hour

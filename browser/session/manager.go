@@ -29,9 +29,12 @@ type Manager struct {
 
 // NewManager keeps temporary files under scratch, a mark for each open session under open, and their guards under guards.
 func NewManager(scratch, open, guards string) *Manager {
-	marks(open).prune()
-	marks(guards).prune()
-	return &Manager{marks: marks(open), guards: marks(guards), pool: pool{scratch: scratch, shared: map[string]*browser{}}, sessions: map[string]*Session{}}
+	m := &Manager{marks: marks(open), guards: marks(guards), sessions: map[string]*Session{}}
+	m.pool = pool{scratch: scratch, ended: m.Changed.Notify, shared: map[string]*browser{}}
+	m.dateLosses()
+	m.marks.prune()
+	m.guards.prune()
+	return m
 }
 
 // Find returns the session with a name, in whatever state, or nil.

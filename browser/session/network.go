@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"maps"
 	"net/http"
 	"slices"
@@ -56,14 +55,14 @@ func (s *Session) changeNetwork(ctx context.Context, change func(*network)) erro
 	change(&s.network)
 	intercepts, routes := needs()
 	s.mu.Unlock()
-	var err error
+	var settings []proto.Request
 	if routes != routed { // Neither a cache nor a service worker may answer first.
-		err = errors.Join(s.Override(ctx, proto.NetworkSetCacheDisabled{CacheDisabled: routes}), s.Override(ctx, proto.NetworkSetBypassServiceWorker{Bypass: routes}))
+		settings = append(settings, proto.NetworkSetCacheDisabled{CacheDisabled: routes}, proto.NetworkSetBypassServiceWorker{Bypass: routes})
 	}
-	if err == nil && intercepts != intercepted {
-		err = s.Override(ctx, interception(intercepts))
+	if intercepts != intercepted {
+		settings = append(settings, interception(intercepts))
 	}
-	return err
+	return s.impose(ctx, settings)
 }
 
 // AddRoute adds a route, which comes before those already there.

@@ -84,21 +84,45 @@ func (s *Session) remember(request proto.Request) {
 func (s *Session) Override(ctx context.Context, request proto.Request) error {
 	ctx, cancel := page.Bound(ctx)
 	defer cancel()
-	tabs, current := s.Tabs()
-	if current != nil { // One tab first, so that a refused setting is not kept.
+	var first *devtools.Target
+	if _, current := s.Tabs(); current != nil { // One tab first, so that a refused setting is not kept.
 		if err := current.Page.Call(ctx, request, nil); err != nil {
 			return err
 		}
+		first = current.Page.Target()
 	}
+	s.spread(request, first)
+	return nil
+}
+
+// impose is Override for settings that the browser never refuses. They hold even if the current tab cannot answer now.
+func (s *Session) impose(ctx context.Context, requests []proto.Request) error {
+	var replies map[*devtools.Target]*devtools.Reply
+	for _, request := range requests {
+		replies = s.spread(request, nil)
+	}
+	_, current := s.Tabs()
+	if current == nil || replies[current.Page.Target()] == nil || !current.Page.Answers(ctx) {
+		return nil
+	}
+	ctx, cancel := page.Bound(ctx)
+	defer cancel()
+	return replies[current.Page.Target()].Wait(ctx, nil)
+}
+
+// spread keeps a setting, and sends it to every tab and frame but the one that has it already.
+func (s *Session) spread(request proto.Request, has *devtools.Target) map[*devtools.Target]*devtools.Reply {
 	s.remember(request)
+	replies := map[*devtools.Target]*devtools.Reply{}
+	tabs, _ := s.Tabs()
 	for _, tab := range tabs {
 		for _, target := range tab.Page.Targets() {
-			if (override{request}).appliesTo(tab.Page, target) && target != current.Page.Target() {
-				target.Start(request)
+			if (override{request}).appliesTo(tab.Page, target) && target != has {
+				replies[target] = target.Start(request)
 			}
 		}
 	}
-	return nil
+	return replies
 }
 
 func (s *Session) prepare(p *page.Page, target *devtools.Target) {

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,6 +36,7 @@ type browser struct {
 // pool lets throw-away sessions with the same launch settings share one browser.
 type pool struct {
 	scratch string
+	ended   func() // told of each browser's end
 	mu      sync.Mutex
 	shared  map[string]*browser
 	warmers int // see KeepWarm
@@ -64,22 +66,34 @@ func (p *pool) acquire(ctx context.Context, options Options) (*browser, error) {
 	p.mu.Unlock()
 	b.start.Do(func() {
 		if b.err = b.launch(ctx, options, p.scratch); b.err == nil {
-			b.root.AfterEnd(func() { p.withdraw(b) })
+			b.root.AfterEnd(func() {
+				if p.withdraw(b) {
+					b.stop()
+				}
+				p.ended()
+			})
 		}
 	})
-	if b.err != nil {
-		p.release(b)
-		return nil, b.err
+	if b.err == nil {
+		return b, nil
 	}
-	return b, nil
+	p.withdraw(b)
+	p.release(b)
+	if errors.Is(b.err, ErrClosed) && ctx.Err() == nil { // It was another session that gave up the start.
+		return p.acquire(ctx, options)
+	}
+	return nil, b.err
 }
 
-func (p *pool) withdraw(b *browser) {
+// withdraw lets no more sessions into a browser. It reports one that was only kept warm, which no session will stop.
+func (p *pool) withdraw(b *browser) (unused bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.shared[b.key] == b {
-		delete(p.shared, b.key)
+	if p.shared[b.key] != b {
+		return false
 	}
+	delete(p.shared, b.key)
+	return b.users == 0
 }
 
 // release ends the browser if its last session has left, and reports whether it did.

@@ -35,13 +35,13 @@ func (s *Session) noteOrigin(origin string, perTab []page.Item) {
 
 func (s *Session) visited(p *page.Page, address string) {
 	s.leaveRefused(p)
-	if origin := page.OriginOf(address); origin != "" && siteOf(address) == siteOf(p.URL()) {
+	if origin := page.OriginOf(address); origin != "" && domainOf(address) == domainOf(p.URL()) {
 		s.noteOrigin(origin, nil) // The storage of a cross-site frame is partitioned, and out of reach.
 	}
 }
 
-// siteOf is the last two labels of an address's host. Taking two sites for one only costs a needless look.
-func siteOf(address string) string {
+// domainOf is the last two labels of an address's host. Taking two sites for one only costs a needless look.
+func domainOf(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return ""
@@ -53,12 +53,9 @@ func siteOf(address string) string {
 // keepCookiesSaved spares the login of a browser that is killed. No event tells of a new cookie.
 func (s *Session) keepCookiesSaved() {
 	var saved []Cookie
-	for page.Sleep(s.life, 2*time.Second) == nil {
+	for page.Sleep(s.life, 2*time.Second) == nil && s.browser.root.Err() == nil {
 		cookies, err := s.Cookies(s.life)
-		if err != nil {
-			return
-		}
-		if !reflect.DeepEqual(cookies, saved) && s.saveCookies(s.life) == nil { // Closing saves again, and reports.
+		if err == nil && !reflect.DeepEqual(cookies, saved) && s.saveCookies(s.life) == nil { // Closing saves again, and reports.
 			saved = cookies
 		}
 	}

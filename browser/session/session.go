@@ -92,7 +92,6 @@ func (s *Session) start(ctx context.Context) (err error) {
 		}
 	}
 	s.browser.sessions.Store(s.context, s)
-	s.browser.root.AfterEnd(s.manager.Changed.Notify)
 	if err := s.browser.watchTabs(ctx); err != nil {
 		return err
 	}
@@ -187,6 +186,7 @@ func (s *Session) Close() (err error) {
 		}
 		s.leaveBrowser()
 		s.manager.marks.remove(s.Name)
+		s.manager.guards.touch(s.Name) // They stay for a restart, even one that fails.
 		s.manager.remove(s)
 	})
 	return err
@@ -198,6 +198,7 @@ func (s *Session) leaveBrowser() {
 	}
 	s.finishFetching()
 	s.browser.sessions.Delete(s.context)
+	s.browser.clipboard.forget(s)
 	if !s.manager.pool.release(s.browser) && s.context != "" {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()

@@ -190,13 +190,23 @@ func (s *Session) CloseTab(ctx context.Context, tab *Tab) error {
 	return s.until(ctx, func() bool { return !slices.Contains(s.tabs, tab) })
 }
 
-// TitleOf asks the browser, which answers even when the page does not.
-func (s *Session) TitleOf(ctx context.Context, tab *Tab) string {
-	var answer proto.TargetGetTargetInfoResult
-	if s.browser.root.Call(ctx, proto.TargetGetTargetInfo{TargetID: tab.Page.ID}, &answer) != nil {
-		return ""
+// Titles asks the browser, which answers even when a page does not. A tab that has just closed has none.
+func (s *Session) Titles(ctx context.Context, tabs []*Tab) (map[*Tab]string, error) {
+	ctx, cancel := page.Bound(ctx)
+	defer cancel()
+	titles := map[*Tab]string{}
+	for _, tab := range tabs {
+		var answer proto.TargetGetTargetInfoResult
+		switch err := s.browser.root.Call(ctx, proto.TargetGetTargetInfo{TargetID: tab.Page.ID}, &answer); {
+		case err == nil:
+			titles[tab] = answer.TargetInfo.Title
+		case errors.Is(err, page.ErrStuck):
+			return nil, devtools.ErrFrozen
+		case !errors.As(err, new(*devtools.Error)):
+			return nil, err
+		}
 	}
-	return answer.TargetInfo.Title
+	return titles, nil
 }
 
 // FollowPopups returns a function that waits for a window that p opens from now on, so that the next command finds it.

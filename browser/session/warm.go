@@ -15,7 +15,7 @@ func (m *Manager) KeepWarm() (release func()) {
 
 // staysWarm is asked under the pool's lock.
 func (p *pool) staysWarm(b *browser) bool {
-	return p.warmers > 0 && p.shared[b.key] == b && b.err == nil
+	return p.warmers > 0 && p.shared[b.key] == b
 }
 
 // cool withdraws the browsers that nothing keeps any more.

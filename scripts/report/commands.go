@@ -97,20 +97,21 @@ func show(_ context.Context, c *command.Call, args showArgs) (command.Result, er
 		step, err := e.Step(*args.Step)
 		return shown(e.stepLine(step)+indented(append(e.details(step), exchange(step)...)), step), err
 	}
-	text := phrase.OneLine(e.Name) + ": " + e.headline() + "\n"
+	var text strings.Builder
+	text.WriteString(phrase.OneLine(e.Name) + ": " + e.headline() + "\n")
 	for _, step := range e.Steps {
-		text += e.stepLine(step)
+		text.WriteString(e.stepLine(step))
 		if r := step.Remark; r != nil && r.Prompt == "" && r.Kind != runs.Ended {
-			text += indented(said(step))
+			text.WriteString(indented(said(step)))
 		}
 		if step.Review != nil {
-			text += indented([]detail{{"Review", reviewText(*step.Review)}})
+			text.WriteString(indented([]detail{{"Review", reviewText(*step.Review)}}))
 		}
 	}
 	if e.Outcome != runs.Passed || e.Task != "" {
-		text += "\n" + indented(e.conclusion())
+		text.WriteString("\n" + indented(e.conclusion()))
 	}
-	return shown(text, e.Run), nil
+	return shown(text.String(), e.Run), nil
 }
 
 func (e evidence) stepLine(step runs.Step) string {

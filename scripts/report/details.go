@@ -61,7 +61,7 @@ func (e evidence) details(step runs.Step) []detail {
 	if step.Review != nil {
 		review = reviewText(*step.Review)
 	}
-	if slices.ContainsFunc(e.Steps, func(other runs.Step) bool { return other.Session != step.Session }) {
+	if e.severalSessions {
 		session = step.Session
 	}
 	if step.Target != nil {

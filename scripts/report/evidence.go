@@ -23,12 +23,14 @@ import (
 // evidence is a run with the way to its files.
 type evidence struct {
 	*runs.Run
-	store runs.Store
+	store           runs.Store
+	severalSessions bool
 }
 
 func load(store runs.Store, id string) (evidence, error) {
 	run, err := store.Read(id)
-	return evidence{run, store}, err
+	several := slices.ContainsFunc(run.Steps, func(step runs.Step) bool { return step.Session != run.Steps[0].Session })
+	return evidence{run, store, several}, err
 }
 
 // shot is a picture of a step.

@@ -38,7 +38,7 @@ func Open(r io.ReaderAt, size int64, store runs.Store) (bundle Bundle, err error
 		bundle, err = Bundle{}, fmt.Errorf("cannot open the handoff: %w", err)
 	}()
 	if bundle.Login, err = readJSON(archive, loginName); errors.Is(err, fs.ErrNotExist) {
-		bundle.Login, err = readSmall(archive, loginName+vault.Ending)
+		bundle.Login, err = runs.ReadAtMost(archive, loginName+vault.Ending, largestJSON)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return bundle, err
@@ -104,15 +104,8 @@ func inspect(r io.ReaderAt, size int64) (archive *zip.Reader, m manifest, err er
 	return archive, m, nil
 }
 
-func readSmall(archive fs.FS, name string) ([]byte, error) {
-	if info, err := fs.Stat(archive, name); err == nil && info.Size() > largestJSON {
-		return nil, fmt.Errorf("%s has more than %d MiB", name, largestJSON>>20)
-	}
-	return fs.ReadFile(archive, name)
-}
-
 func readJSON(archive fs.FS, name string) ([]byte, error) {
-	text, err := readSmall(archive, name)
+	text, err := runs.ReadAtMost(archive, name, largestJSON)
 	if err == nil && !json.Valid(text) {
 		err = fmt.Errorf("%s is not JSON", name)
 	}

@@ -24,7 +24,7 @@ const (
 // Import adds the folder of an agent's run that somebody else may have written, and returns its id here.
 // It goes on from the run named from, whatever its log says. A run that the store has already is not added again.
 func (s Store) Import(folder fs.FS, from string) (id string, added bool, err error) {
-	original, err := readAtMost(folder, logName, largestLog)
+	original, err := ReadAtMost(folder, logName, largestLog)
 	if err != nil {
 		return "", false, err
 	}
@@ -59,7 +59,8 @@ func (s Store) Import(folder fs.FS, from string) (id string, added bool, err err
 	return id, true, nil
 }
 
-func readAtMost(folder fs.FS, name string, limit int64) ([]byte, error) {
+// ReadAtMost reads a file of somebody else's folder, unless it has more bytes than limit.
+func ReadAtMost(folder fs.FS, name string, limit int64) ([]byte, error) {
 	if info, err := fs.Stat(folder, name); err == nil && info.Size() > limit {
 		return nil, fmt.Errorf("%s has more than %d MiB", name, limit>>20)
 	}

@@ -5,8 +5,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"reel/browser/live"
+)
+
+var (
+	addressPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^/?&=#;]+`) })
+	stars       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\*+`) })
+	generated   = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^[\da-f-]{7,}$|\d{5,}|^[\w-]{20,}$|\d{4}-\d\d-\d\d`)
+	})
 )
 
 // addressPattern matches an address in any later run, whatever ids the server hands out then. It is as short as it
@@ -62,15 +71,14 @@ func splitAddress(address string) (place, rest string) {
 
 // starred puts a star for each part that a server or a clock made up. Small numbers may be either.
 func starred(text string, smallNumbers bool) string {
-	generated := regexp.MustCompile(`(?i)^[\da-f-]{7,}$|\d{5,}|^[\w-]{20,}$|\d{4}-\d\d-\d\d`)
-	return regexp.MustCompile(`[^/?&=#;]+`).ReplaceAllStringFunc(text, func(part string) string {
+	return addressPart().ReplaceAllStringFunc(text, func(part string) string {
 		plain, err := url.PathUnescape(part)
 		if err != nil {
 			plain = part
 		}
 		isHost := strings.Contains(text, "://"+part)
 		isNumber := strings.Trim(plain, "0123456789") == ""
-		isGenerated := strings.ContainsAny(plain, "0123456789") && generated.MatchString(plain)
+		isGenerated := strings.ContainsAny(plain, "0123456789") && generated().MatchString(plain)
 		if strings.Contains(part, live.PasswordMark) || !isHost && (isGenerated || isNumber && smallNumbers) {
 			return "*"
 		}
@@ -78,4 +86,4 @@ func starred(text string, smallNumbers bool) string {
 	})
 }
 
-func tidy(pattern string) string { return regexp.MustCompile(`\*+`).ReplaceAllString(pattern, "*") }
+func tidy(pattern string) string { return stars().ReplaceAllString(pattern, "*") }

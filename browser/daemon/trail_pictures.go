@@ -39,8 +39,8 @@ func (t *trail) takePictures(ctx context.Context, p *page.Page) {
 		seen, due = frame, time.Now().Add(min(max(time.Until(due), -pictureBurst*picturePause), 0)+picturePause)
 		if isNews { // Otherwise the page is still, and watching it costs nothing.
 			t.tellFrame(frame)
-			unprompted := time.Duration(max(t.sinceStep.Add(1)-pictureBurst, 0))
-			t.rest(ctx, p, time.UnixMilli(frame.Time), min(unprompted*picturePause, longestRest), due)
+			unprompted := max(t.sinceStep.Add(1)-pictureBurst, 0)
+			t.rest(ctx, p, time.UnixMilli(frame.Time), min(time.Duration(unprompted)*picturePause, longestRest), due)
 		}
 	}
 }

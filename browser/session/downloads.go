@@ -105,6 +105,17 @@ func (file *download) advance(e proto.BrowserDownloadProgress, dir string) {
 	}
 }
 
+// dropUnfinished removes the parts that a browser leaves when it ends in mid-download. Somebody else's goes on.
+func (s *Session) dropUnfinished() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, file := range s.downloads.list {
+		if !file.done && !s.Options.IsAttached() {
+			_ = os.Remove(filepath.Join(s.downloadDir(), file.guid+".crdownload"))
+		}
+	}
+}
+
 // freePath numbers a name that is taken, as browsers do.
 func freePath(dir, name string) string {
 	path, extension := filepath.Join(dir, name), filepath.Ext(name)

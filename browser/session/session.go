@@ -197,6 +197,7 @@ func (s *Session) leaveBrowser() {
 		return
 	}
 	s.finishFetching()
+	defer s.dropUnfinished()
 	s.browser.sessions.Delete(s.context)
 	s.browser.clipboard.forget(s)
 	if !s.manager.pool.release(s.browser) && s.context != "" {

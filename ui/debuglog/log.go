@@ -31,6 +31,7 @@ type Log struct {
 	running   []live.Event
 	held      string      // output of bash that is not shown yet
 	owed      *live.Event // a finished command whose output bash may yet bring
+	recent    recent
 	timer     *time.Timer
 }
 
@@ -53,6 +54,7 @@ func (l *Log) Write(output []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.held += string(output)
+	l.recent.add(string(output))
 	if len(l.held) < mostHeld && slices.ContainsFunc(l.running, fromTerminal) {
 		l.releaseLater()
 	} else {
@@ -146,7 +148,7 @@ func (l *Log) insert(lines string) {
 // settle shows a finished command's output, unless bash has brought it. So output shows once,
 // whether the script let it through or captured it.
 func (l *Log) settle() {
-	if l.owed != nil && !printedIn(l.secrets.Mask(l.held), *l.owed) {
+	if l.owed != nil && !printedIn(l.secrets.Mask(l.held+"\n"+l.recent.since(l.owed.Time)), *l.owed) {
 		l.insert(outputLines(*l.owed))
 	}
 	l.owed = nil

@@ -24,6 +24,8 @@ func TestWeaving(t *testing.T) {
 	start := live.Event{ID: 1, Session: "workbench", Source: Source, Args: []string{"get", "title"}}
 	end := start
 	end.Done, end.Output, end.Millis = true, "Shop\n", 4
+	later := end
+	later.Time = time.Now().UnixMilli() // Time in a bubble starts in 2000.
 	const line = "● reel get title  exit 0 · 4 ms\n"
 	for name, test := range map[string]struct {
 		steps []any
@@ -32,6 +34,8 @@ func TestWeaving(t *testing.T) {
 		"in progress":           {[]any{"$ ec", start, "ho"}, "○ reel get title\n$ echo"},
 		"output after the end":  {[]any{start, end, "Shop\r\n"}, line + "Shop\n"},
 		"output before the end": {[]any{start, "Shop\r\n", end}, line + "Shop\n"},
+		"output before both":    {[]any{"Shop\r\n", start, end}, "Shop\n" + line},
+		"an earlier likeness":   {[]any{"Shop\r\n", later}, "Shop\n" + line + "  Shop\n"},
 		"captured output":       {[]any{start, end, "next\r\n"}, line + "  Shop\nnext\n"},
 		"above a prompt":        {[]any{"$ ec", start, end}, line + "  Shop\n$ ec"},
 		"control characters": {

@@ -70,8 +70,9 @@ function boxOf(element: Element): number[] | undefined {
   for (let view: Window = window; view !== top; view = view.parent) {
     const owner = view.frameElement;
     if (!owner) return undefined;
-    const box = owner.getBoundingClientRect();
-    [x, y] = [x + box.x + owner.clientLeft, y + box.y + owner.clientTop];
+    // Its document may lack the aliases of members.ts.
+    const box = Element.prototype.getBoundingClientRect.call(owner);
+    [x, y] = [x + box.x + Reflect.get(owner, "clientLeft"), y + box.y + Reflect.get(owner, "clientTop")];
   }
   return width && height ? [x, y, width, height].map(Math.round) : undefined;
 }

@@ -188,10 +188,8 @@ func consoleErrors(log *page.Log, since time.Time) (found []string) {
 			found = append(found, first)
 		}
 	}
-	for _, message := range log.Messages(false) {
-		if message.Type == "error" || message.Type == "assert" {
-			add(message.Text, message.At)
-		}
+	for _, message := range log.ErrorMessages() {
+		add(message.Text, message.At)
 	}
 	for _, uncaught := range log.Errors(false) {
 		add("Uncaught "+uncaught.Text, uncaught.At)
@@ -199,11 +197,10 @@ func consoleErrors(log *page.Log, since time.Time) (found []string) {
 	return found
 }
 
-// failedRequests leaves out what the page cancelled itself, and the icon that the browser asks for unbidden.
+// failedRequests leaves out the icon that the browser asks for unbidden.
 func failedRequests(log *page.Log, since time.Time) (found []string) {
-	for _, request := range log.Requests(false) {
-		failed := request.Response.Status >= 400 || request.Failure != "" && request.Failure != "net::ERR_ABORTED"
-		if failed && request.Timestamp >= since.UnixMilli() && !strings.HasSuffix(request.URL, "/favicon.ico") {
+	for _, request := range log.FailedRequests() {
+		if request.Timestamp >= since.UnixMilli() && !strings.HasSuffix(request.URL, "/favicon.ico") {
 			found = append(found, dataOf(request).line())
 		}
 	}

@@ -36,7 +36,7 @@ func (p *Page) watchConsole(target *devtools.Target) {
 		text := strings.Join(parts, " ")
 		log.mu.Lock()
 		defer log.mu.Unlock()
-		log.messages.add(Message{Type: string(e.Type), Text: text, Args: e.Args, At: time.Now()}, len(text), nil)
+		log.messages.add(Message{Type: string(e.Type), Text: text, Args: e.Args, At: time.Now()}, len(text), log.overflow.addMessage)
 		log.journal.addLine(e.Type, formatted(parts), callerOf(e.StackTrace))
 	})
 	devtools.On(target, func(e proto.RuntimeExceptionThrown) {

@@ -21,6 +21,7 @@ type Log struct {
 	open        map[proto.NetworkRequestID]*Request
 	messages    recent[Message]
 	errors      recent[ScriptError]
+	overflow    overflow
 	onEnd       func(Request)
 	journal     journal
 	credentials []string // the newest that requests have carried in headers
@@ -54,6 +55,9 @@ type Response struct {
 	Headers              Headers
 }
 
+// text is how much of a log's room it takes.
+func (r Request) text() int { return len(r.URL) + len(r.PostData) }
+
 // Body fetches the response's body, which the browser keeps only for a while.
 func (r Request) Body(ctx context.Context) ([]byte, error) {
 	var answer proto.NetworkGetResponseBodyResult
@@ -80,10 +84,10 @@ func (l *Log) requestSent(target *devtools.Target, e requestSent) {
 	if l.open == nil {
 		l.open = map[proto.NetworkRequestID]*Request{}
 	}
-	size := len(request.URL) + len(request.PostData)
+	size := request.text()
 	request.serial = l.journal.advance()
 	request.revision, l.open[request.ID] = request.serial, request
-	l.requests.add(request, size, nil)
+	l.requests.add(request, size, l.overflow.addRequest)
 	l.journal.requests.add(request, size, func(dropped *Request) {
 		if l.open[dropped.ID] == dropped { // A redirect has the id of the request before it.
 			delete(l.open, dropped.ID)
@@ -168,13 +172,16 @@ func (l *Log) Requests(empty bool) []Request {
 		requests[i] = *request
 	}
 	if empty {
-		l.requests = recent[*Request]{}
+		l.requests, l.overflow.requests = recent[*Request]{}, recent[*Request]{}
 	}
 	return requests
 }
 
 // Messages lists what the pages wrote to the console, and empties the list if asked.
-func (l *Log) Messages(empty bool) []Message { return take(l, &l.messages, empty) }
+func (l *Log) Messages(empty bool) []Message {
+	take(l, &l.overflow.messages, empty)
+	return take(l, &l.messages, empty)
+}
 
 // Errors lists the pages' uncaught errors, and empties the list if asked.
 func (l *Log) Errors(empty bool) []ScriptError { return take(l, &l.errors, empty) }

@@ -25,3 +25,18 @@ func TestALogDropsItsOldestPastEitherLimit(t *testing.T) {
 		t.Errorf("after an item over the limit: %v", list.items)
 	}
 }
+
+func TestAFailedRequestOutlastsTheListUntilThatIsCleared(t *testing.T) {
+	var log Log
+	log.requestSent(nil, requestSent{RequestID: "bad"})
+	log.requestEnded(nil, "bad", 0, "net::ERR_FAILED")
+	for range LogLimit {
+		log.requestSent(nil, requestSent{RequestID: "good"})
+	}
+	if failed := log.FailedRequests(); len(failed) != 1 || failed[0].ID != "bad" || log.Requests(false)[0].ID != "good" {
+		t.Fatalf("failed: %v", failed)
+	}
+	if log.Requests(true); log.FailedRequests() != nil {
+		t.Error("it outlasted the clearing too")
+	}
+}

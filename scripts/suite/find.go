@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"reel/browser/home"
 	"reel/scripts/library"
 )
 
@@ -53,7 +54,7 @@ func find(base string, paths []string) (scripts []Script, err error) {
 func scriptsAt(path string) (files []string, err error) {
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("no scripts found: %s does not exist", path)
+		return nil, fmt.Errorf("no scripts found: %s does not exist%s", path, savedNamesake(path))
 	case err != nil:
 		return nil, err
 	case !info.IsDir():
@@ -75,6 +76,15 @@ func scriptsAt(path string) (files []string, err error) {
 		err = fmt.Errorf("no scripts found: %s holds no .sh files, helpers aside", path)
 	}
 	return files, err
+}
+
+// savedNamesake points to the workbench's script of the same name, if there is one.
+func savedNamesake(path string) string {
+	saved := filepath.Join(home.Path("scripts"), filepath.Base(path))
+	if _, err := os.Stat(saved); err != nil {
+		return ""
+	}
+	return "; the saved script of that name is " + saved
 }
 
 // shard is one of several equal parts of a suite.

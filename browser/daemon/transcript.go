@@ -143,8 +143,9 @@ func withInput(c *command.Call, words []command.Word) []command.Word {
 }
 
 func (t *transcript) add(entry transcribed) {
-	for _, word := range entry.words {
+	for i, word := range entry.words {
 		t.size += len(word.Text)
+		entry.words[i].Text = strings.Clone(word.Text) // It is cut from the whole request, with the caller's environment.
 	}
 	const perLine = 40
 	if t.size += perLine; t.size <= largestTranscript {

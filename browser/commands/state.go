@@ -50,6 +50,11 @@ func saveState(ctx context.Context, c *call, args pathArgs) (result, error) {
 	if err == nil {
 		err = state.Write(c.Path(args.Path), c.Key())
 	}
+	for _, stored := range state.Origins {
+		for _, gap := range stored.LeftOut {
+			c.Warn("%s", gap)
+		}
+	}
 	warnOfWeakKey(c)
 	path := c.Key().Written(args.Path)
 	return result{Text: "✓ State saved to " + path, Data: fields{"saved": true, "path": path}}, err

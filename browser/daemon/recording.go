@@ -115,7 +115,7 @@ func (v *viewer) prepareFor(ctx context.Context, input live.Input) {
 	}
 }
 
-var consequences = []live.StepKind{live.Fetched, live.Polled, live.Void}
+var consequences = []live.StepKind{live.Fetched, live.Polled, live.Void, live.Located}
 
 func (r *recording) hear(step live.Step, password bool) {
 	r.mu.Lock()

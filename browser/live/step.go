@@ -35,6 +35,7 @@ const (
 	Fetched    StepKind = "fetched"    // the page asked its server for something, or redrew itself late
 	Polled     StepKind = "polled"     // the page keeps asking, and is never idle
 	Downloaded StepKind = "downloaded" // Values holds the file's name
+	Located    StepKind = "located"    // Values are the paths of the files that the Upload with this ID only named
 )
 
 // The course of a recording.

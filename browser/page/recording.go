@@ -3,7 +3,9 @@ package page
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
@@ -31,6 +33,7 @@ type report struct {
 	Values, Modifiers []string
 	Points            []live.Point
 	Password, Fresh   bool
+	Depth             int // how far below a chosen folder its first file lies
 }
 
 // Listener hears what a person does in the documents of any number of tabs.
@@ -117,8 +120,33 @@ func (l *Listener) receive(target *devtools.Target, e proto.RuntimeBindingCalled
 		if said.ID != 0 && locked(d.page, d.page.traffic.isHeldOpen) {
 			l.Hear(live.Step{Kind: live.Polled}, false)
 		}
-		l.Hear(said.step(d, way), said.Password)
+		step := said.step(d, way)
+		if l.Hear(step, said.Password); step.Kind == live.Upload {
+			go l.locate(d, step, said.Depth)
+		}
 	}
+}
+
+// locate follows an upload with the paths of its files, whose names are all that a page knows.
+// If the page is gone by then, the names stand.
+func (l *Listener) locate(d *document, upload live.Step, depth int) {
+	ctx, cancel := Bound(context.Background())
+	defer cancel()
+	located := live.Step{Kind: live.Located, ID: upload.ID}
+	for i := range upload.Values {
+		var file proto.RuntimeEvaluateResult
+		var info proto.DOMGetFileInfoResult
+		request := proto.RuntimeEvaluate{Expression: fmt.Sprintf("reel.chosenFile(%d)", i), UniqueContextID: d.unique}
+		if d.target.Call(ctx, request, &file) != nil ||
+			d.target.Call(ctx, proto.DOMGetFileInfo{ObjectID: file.Result.ObjectID}, &info) != nil || info.Path == "" {
+			return
+		}
+		for range depth {
+			info.Path = filepath.Dir(info.Path)
+		}
+		located.Values = append(located.Values, info.Path)
+	}
+	l.Hear(located, false)
 }
 
 func (t *traffic) isHeldOpen() bool {

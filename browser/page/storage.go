@@ -82,15 +82,22 @@ type Stored struct {
 	Local     []Item            `json:"localStorage"`
 	PerTab    []Item            `json:"sessionStorage,omitempty"`
 	Databases []json.RawMessage `json:"indexedDB,omitempty"`
+	// LeftOut tells of the records that Export could not keep.
+	LeftOut []string `json:"-"`
 }
 
 // IsEmpty reports an origin that keeps nothing.
 func (s Stored) IsEmpty() bool { return len(s.Local)+len(s.PerTab)+len(s.Databases) == 0 }
 
 // Export reads what the origin of the tab's document keeps.
-func (p *Page) Export(ctx context.Context) (stored Stored, err error) {
-	err = p.onTop(ctx, &stored, "exportOrigin")
-	return stored, err
+func (p *Page) Export(ctx context.Context) (Stored, error) {
+	var answer struct {
+		Stored
+		LeftOut []string
+	}
+	err := p.onTop(ctx, &answer, "exportOrigin")
+	answer.Stored.LeftOut = answer.LeftOut
+	return answer.Stored, err
 }
 
 // Import writes into the origin of the tab's document.

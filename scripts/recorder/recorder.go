@@ -2,6 +2,7 @@
 package recorder
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -74,6 +75,10 @@ func (r *Recorder) takeIn(step live.Step) {
 		last.addresses = []string{step.Values[0], last.addresses[1]}
 	case live.Downloaded:
 		last.download = step.Values[0]
+	case live.Located:
+		if own >= 0 {
+			r.entries[own].Values = step.Values
+		}
 	case live.Fetched:
 		last.fetched, last.Pause = true, max(last.Pause, step.Pause)
 	case live.Polled:
@@ -100,6 +105,8 @@ func (e *entry) isBare() bool {
 	return e.addresses == nil && e.download == "" && e.dropOn == "" && !e.fetched
 }
 
+func isNamed(path, name string) bool { return filepath.Base(path) == name }
+
 // append adds a step, in place of the one before it if that only led up to it.
 func (r *Recorder) append(next entry) {
 	end := len(r.entries) - 1
@@ -111,6 +118,8 @@ func (r *Recorder) append(next entry) {
 	switch {
 	case next.Kind == live.SignIn: // The browser must know the login before the request that needs it.
 		r.entries = append(r.entries[:end], next, last)
+	case next.Kind == live.Upload && last.Kind == live.Upload && slices.EqualFunc(last.Values, next.Values, isNamed):
+		// The page also tells of the files that the workbench has given it.
 	case next.Kind == live.Upload && (last.isPress() || last.Kind == live.Press) && last.Target != "",
 		next.Kind == live.Fill && last.isPress() && last.Target == next.Target && last.isBare():
 		r.entries[end].amend(next.Step)

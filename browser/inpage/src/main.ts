@@ -32,6 +32,7 @@ import { sighting, watchChanges } from "./witness";
 export { suspects } from "./closed";
 export { adoptClosedRoot, adoptFrame } from "./dom";
 export { elementOf } from "./nodes";
+export { chosenFile } from "./record/files";
 export { adoptListener } from "./snapshot";
 export { adoptChooser } from "./unseen";
 

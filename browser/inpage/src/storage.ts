@@ -33,12 +33,14 @@ interface Stored {
   indexedDB?: Database[];
 }
 
-export async function exportOrigin(): Promise<Stored> {
+export async function exportOrigin(): Promise<Stored & { leftOut: string[] }> {
+  const leftOut: string[] = [];
   return {
     origin,
     localStorage: readStorage("localStorage"),
     sessionStorage: readStorage("sessionStorage"),
-    indexedDB: await exportDatabases(),
+    indexedDB: await exportDatabases(leftOut),
+    leftOut,
   };
 }
 

@@ -6,6 +6,7 @@ import { announced, fieldValue, isEditable, isEditorProxy, isTextField } from ".
 import { isPassword } from "../passwords";
 import { isEditingHost } from "../roles";
 import { forgetChanges } from "./arrivals";
+import { onFilesChosen } from "./files";
 import { beginGesture, isLatest, resume } from "./gesture";
 import { pickers } from "./mouse";
 import { modifiersOf, type Report, report } from "./report";
@@ -135,6 +136,8 @@ export function onInput(event: Event): void {
     const values = [...field.selectedOptions].map((option) => (isUnique(option) ? option.label : option.value));
     if (values.length) report({ ...typingIn(field).gesture, kind: "select", values });
     forgetChanges();
+  } else if (field instanceof HTMLInputElement && field.type === "file") {
+    onFilesChosen(field);
   } else if (isChoice(field)) {
     if (keyOnChoice) report(beginGesture(field.checked ? "check" : "uncheck", field));
     keyOnChoice = false;

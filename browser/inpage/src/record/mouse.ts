@@ -7,6 +7,7 @@ import { isBackdrop, type Point } from "../pointer";
 import { isControl, roleOf } from "../roles";
 import { isCheckable } from "../states";
 import { birthOf, hasChanged } from "./arrivals";
+import { onFilesDropped } from "./files";
 import { beginGesture, isLatest } from "./gesture";
 import { hiddenNow } from "./hovers";
 import { meantBy, modifiersOf, type Report, report, selectorOf } from "./report";
@@ -146,6 +147,10 @@ export function onHeldMove(event: MouseEvent): void {
 
 /** A sorted list has already made room, so the pointer is over the carried item's new place. */
 export function onDrop(event: MouseEvent): void {
+  if (!press?.held && event instanceof DragEvent && event.dataTransfer?.files.length) {
+    onFilesDropped();
+    return;
+  }
   const element = under(event);
   const zone = element && !isAround(element) ? element : (press?.crossed ?? element);
   if (zone?.isConnected) report({ kind: "drop", target: selectorOf(zone) });

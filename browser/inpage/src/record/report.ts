@@ -29,6 +29,7 @@ export interface Report {
   password?: boolean;
   fresh?: boolean;
   pause?: number;
+  depth?: number;
 }
 
 /** The engine's binding, which only our world has. */

@@ -77,7 +77,7 @@ type Result struct {
 	Status int
 	// Origin is the address that Text came from, where Spec.PageText and the current tab do not tell.
 	Origin string
-	// Boundary, if set, is printed around Text.
+	// Boundary, if set, is printed around Text, or around the error.
 	Boundary *guard.Boundary
 	// Secrets are those in the result that its session may not know, and that no model is to see.
 	Secrets []string

@@ -51,7 +51,7 @@ func (c *Call) Print(o Outcome) (err error) {
 	if errors.As(o.Err, &usage) {
 		remarks += usage.Message + "\n"
 	} else if o.Err != nil {
-		remarks += "✗ " + o.Err.Error() + "\n"
+		remarks += o.Boundary.Wrap("✗ "+o.Err.Error()) + "\n"
 	}
 	if remarks != "" {
 		_, _ = io.WriteString(c.Streams.Err, Printable(remarks))

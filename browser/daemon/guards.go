@@ -3,6 +3,7 @@ package daemon
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"reel/browser/command"
@@ -64,11 +65,23 @@ func isReadByReel(c *command.Call) bool {
 // fitted applies the guards on output to what a page said. It comes after masking, which would miss half a secret.
 func fitted(c *command.Call, line *command.Line, o command.Outcome) command.Outcome {
 	limit := c.Guards.MaxOutput
-	if limit == 0 && !c.Guards.Boundaries || o.Err != nil || c.Page == nil || !line.Command.PageText && o.Origin == "" || isReadByReel(c) {
+	if limit == 0 && !c.Guards.Boundaries || c.Page == nil || isReadByReel(c) {
 		return o
 	}
-	if o.Text = limit.Cut(o.Text); limit > 0 && c.Settings.JSON {
-		o.Data = limit.CutData(o.Data)
+	for i, warning := range o.Warnings {
+		o.Warnings[i] = limit.CutRemark(warning)
+	}
+	switch {
+	case o.Err != nil: // Any error may quote the page.
+		if cut := limit.CutRemark(o.Err.Error()); cut != o.Err.Error() {
+			o.Err = errors.New(cut)
+		}
+	case !line.Command.PageText && o.Origin == "":
+		return o
+	default:
+		if o.Text = limit.Cut(o.Text); limit > 0 && c.Settings.JSON {
+			o.Data = limit.CutData(o.Data)
+		}
 	}
 	if c.Guards.Boundaries {
 		o.Boundary = guard.NewBoundary(cmp.Or(o.Origin, c.Page.URL()))

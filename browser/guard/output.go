@@ -46,6 +46,15 @@ func (l Limit) Cut(text string) string {
 	return text
 }
 
+// CutRemark shortens an error or a warning, but leaves room for Reel's own words in it.
+func (l Limit) CutRemark(text string) string {
+	const room = 500
+	if l == 0 {
+		return text
+	}
+	return max(l, room).Cut(text)
+}
+
 // CutData shortens each text in the data of a result.
 func (l Limit) CutData(data any) any {
 	encoded, err := json.Marshal(data)

@@ -80,6 +80,9 @@ func onPage(ctx context.Context, c *command.Call, line *command.Line) (command.R
 	if acts {
 		c.Session.BeginAction()
 	}
+	if acts && line.Command.Category != "navigate" {
+		c.Session.TakeOverClipboard(ctx)
+	}
 	transcribed := transcribe(c, line)
 	noteMeanings(ctx, c, line)
 	dialog, awaitPopup := c.Page.Dialog(), c.Session.FollowPopups(c.Page)

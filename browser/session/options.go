@@ -83,9 +83,10 @@ func (o Options) process() chromium.Options {
 	}
 }
 
-// needsOwnBrowser reports settings that a browser context cannot have.
+// needsOwnBrowser reports settings that a browser context cannot have, or a wish to share nothing.
 func (o Options) needsOwnBrowser() bool {
-	return o.Profile != "" || o.Headed || len(o.Extensions) > 0 || o.Endpoint != "" || o.Grid.IsSet() || o.Fence != nil || o.Domains != ""
+	return o.Profile != "" || o.Headed || len(o.Extensions) > 0 || o.Endpoint != "" || o.Grid.IsSet() || o.Fence != nil || o.Domains != "" ||
+		slices.Contains(o.Env, OwnBrowserVariable+"=1")
 }
 
 // IsAttached reports a browser that is somebody else's.

@@ -199,7 +199,7 @@ func (s *Session) leaveBrowser() {
 	s.finishFetching()
 	defer s.dropUnfinished()
 	s.browser.sessions.Delete(s.context)
-	s.browser.clipboard.forget(s)
+	defer s.browser.clipboard.forget(s) // Its pages can copy until they are gone.
 	if !s.manager.pool.release(s.browser) && s.context != "" {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()

@@ -13,6 +13,12 @@ func (m *Manager) KeepWarm() (release func()) {
 	}
 }
 
+func (p *pool) isWarm() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.warmers > 0
+}
+
 // staysWarm is asked under the pool's lock.
 func (p *pool) staysWarm(b *browser) bool {
 	return p.warmers > 0 && p.shared[b.key] == b

@@ -25,6 +25,16 @@ func (s Script) mentions(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(script.Text, word) })
 }
 
+// usesClipboard looks in the script, and in the helpers beside it that it names.
+func (s Script) usesClipboard() bool {
+	words := []string{"clipboard", "+v", "+V"}
+	dir := filepath.Dir(s.Path)
+	entries, _ := os.ReadDir(dir)
+	return s.mentions(words...) || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		return IsHelper(entry.Name()) && s.mentions(entry.Name()) && Script{Path: filepath.Join(dir, entry.Name())}.mentions(words...)
+	})
+}
+
 // IsHelper reports a file or folder that holds no tests, such as _common.sh.
 func IsHelper(name string) bool {
 	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") || name == "node_modules"

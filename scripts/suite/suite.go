@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"reel/browser/session"
 	"reel/scripts/runs"
 	"reel/scripts/shell"
 )
@@ -82,7 +83,7 @@ func (s *suite) settle(ctx context.Context, result *Result) {
 	for again := true; again; {
 		result.Status = Running
 		s.tell(*result)
-		attempt := s.attempt(ctx, result.Path)
+		attempt := s.attempt(ctx, result.Script)
 		result.add(attempt)
 		again = result.Status == Failed && len(result.Attempts) <= s.Retries && ctx.Err() == nil
 	}
@@ -98,9 +99,12 @@ func (s *suite) tell(result Result) {
 }
 
 // attempt runs a script once, in fresh sessions. All the text that it returns is masked.
-func (s *suite) attempt(ctx context.Context, path string) Attempt {
+func (s *suite) attempt(ctx context.Context, file Script) Attempt {
 	variable, began := s.scope.next(), time.Now()
-	script := shell.Script{Path: path, Env: slices.Concat(s.Env, []string{"AGENT_BROWSER_NAMESPACE=" + s.Namespace, variable})}
+	script := shell.Script{Path: file.Path, Env: slices.Concat(s.Env, []string{"AGENT_BROWSER_NAMESPACE=" + s.Namespace, variable})}
+	if file.usesClipboard() { // A browser has one clipboard, and does not say which page copied.
+		script.Env = append(script.Env, session.OwnBrowserVariable+"=1")
+	}
 	summary, _, err := s.store.RunScript(ctx, s.Namespace, script, s.bash.RunScript)
 	err = errors.Join(err, closeSessions(context.WithoutCancel(ctx), variable))
 	attempt := Attempt{

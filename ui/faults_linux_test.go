@@ -7,7 +7,9 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 	"golang.org/x/sys/unix"
@@ -70,6 +72,46 @@ reel wait 600000
 		t.Errorf("after the kill the page is %q", got)
 	}
 	s.shows(func() string { return s.home.Run(t, "runs") }, `killed.*a\.sh|a\.sh.*killed`)
+	s.reel("close")
+	s.home.AwaitNothingLeft(t, temp)
+}
+
+func TestAWorkbenchKilledInMidSaveLeavesAWholeScript(t *testing.T) {
+	s := newServer(t)
+	temp := s.home.OwnTemp(t)
+	older, newer := "echo older\n", strings.Repeat("#", 1<<20-1)
+	s.writeScript("a.sh", older)
+	s.start()
+	save := func(text string) string {
+		_, version, _ := strings.Cut(s.send("GET", "/api/script?name=a.sh", ""), `"version":`)
+		return s.send("PUT", "/api/script?name=a.sh", `{"text": "`+text+`", "version":`+version)
+	}
+	events, err := unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK)
+	s.must(err)
+	writes := os.NewFile(uintptr(events), "inotify")
+	defer writes.Close()
+	_, err = unix.InotifyAddWatch(events, s.scripts, unix.IN_MODIFY)
+	s.must(err)
+	var saving sync.WaitGroup
+	saving.Go(func() { save(newer) })
+	s.must(writes.SetReadDeadline(time.Now().Add(patience)))
+	_, err = writes.Read(make([]byte, 4096))
+	s.must(err)
+	s.must(s.process.Process.Kill())
+	_ = s.process.Wait()
+	saving.Wait()
+	if got := s.script("a.sh")(); got != older && strings.TrimSpace(got) != newer {
+		t.Errorf("the kill left a script of %d bytes", len(got))
+	}
+
+	s.start()
+	if got := save("echo again"); !strings.HasPrefix(got, "200") || strings.TrimSpace(s.script("a.sh")()) != "echo again" {
+		t.Errorf("the next save gave %s", got)
+	}
+	if left, _ := os.ReadDir(s.scripts); len(left) != 1 {
+		t.Errorf("files are left: %v", left)
+	}
+	s.stop()
 	s.reel("close")
 	s.home.AwaitNothingLeft(t, temp)
 }

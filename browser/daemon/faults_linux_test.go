@@ -161,6 +161,34 @@ func TestKillsInMidCommand(t *testing.T) {
 	}
 }
 
+func TestARendererKilledInMidSaveLeavesTheOlderLogin(t *testing.T) {
+	v := newVictim(t)
+	v.works("Form", "open", v.page)
+	v.works("", "eval", "sessionStorage.member = 'Ann'")
+	v.works("saved", "state", "save", "login.json")
+	login := v.read("login.json")
+	// The save waits for a transaction that never ends.
+	v.works("", "eval", `new Promise(held => {
+		const opening = indexedDB.open("cart");
+		opening.onupgradeneeded = () => opening.result.createObjectStore("items");
+		opening.onsuccess = () => {
+			const items = opening.result.transaction("items", "readwrite").objectStore("items");
+			const spin = () => { items.count().onsuccess = spin };
+			held(spin());
+		};
+	})`)
+	saved := v.start(v.Command("--timeout", "120000", "state", "save", "login.json"))
+	time.Sleep(500 * time.Millisecond) // Nothing shows how far it is. A kill that comes too early must end the same way.
+	v.kill(isRenderer)
+	if saved(1, "the page has crashed"); v.read("login.json") != login {
+		t.Error("the failed save changed the login")
+	}
+	v.works("page.html", "reload")
+	v.works("saved", "state", "save", "login.json")
+	v.works("closed", "close")
+	v.AwaitNothingLeft(t, v.temp)
+}
+
 func TestAShortLimitGetsPastALoopAndASilentServer(t *testing.T) {
 	v := newVictim(t)
 	v.works("Form", "open", v.page)

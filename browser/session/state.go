@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"reel/browser/live"
 	"reel/browser/page"
 	"reel/browser/textfile"
 	"reel/browser/vault"
@@ -50,17 +51,22 @@ func (state State) Write(path string, key vault.Key) error {
 
 // State gathers the cookies, and the storage of every origin that a tab has shown.
 func (s *Session) State(ctx context.Context) (State, error) {
-	if _, current := s.Tabs(); current != nil {
-		current.Page.AwaitCookies(ctx)
-	}
 	ctx, cancel := page.Bound(ctx)
 	defer cancel()
+	_, current := s.Tabs()
+	if current != nil {
+		current.Page.AwaitCookies(ctx)
+	}
 	cookies, err := s.Cookies(ctx)
 	if err != nil {
 		return State{}, err
 	}
 	found := s.exportShown(ctx)
-	if err := s.exportRest(ctx, found); err != nil {
+	err = s.exportRest(ctx, found)
+	if current != nil && current.Page.Status() == live.Crashed { // Its session storage would be missing.
+		err = page.ErrCrashed
+	}
+	if err != nil {
 		return State{}, err
 	}
 	state := State{Cookies: cookies, Origins: []page.Stored{}}

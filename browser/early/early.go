@@ -29,11 +29,11 @@ func init() {
 	}
 	// With a processor to spare, Go's monitor keeps waking while we wait, and takes time from the browser.
 	runtime.GOMAXPROCS(1)
-	defer runtime.SetDefaultGOMAXPROCS()
 	request := wire.Request{Dir: dir, Args: os.Args[1:], Env: append(os.Environ(), wire.Terminal())}
 	status, err := wire.Relay(conn, request, wire.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
 	if errors.Is(err, wire.ErrNotMine) {
 		_ = conn.Close()
+		runtime.SetDefaultGOMAXPROCS()
 		return
 	}
 	if err != nil {

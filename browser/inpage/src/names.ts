@@ -162,9 +162,7 @@ function contentText(element: Element, walk: Walk, showsText = true): string {
   } else if (showsText) {
     text = inShownCase(element.textContent ?? "", element);
   }
-  if (mayHave(element, "generated"))
-    text = generatedText(element, "::before") + text + generatedText(element, "::after");
-  return text + ownedText(element, walk);
+  return generatedText(element, "::before") + text + generatedText(element, "::after") + ownedText(element, walk);
 }
 
 function inShownCase(text: string, parent: Element): string {
@@ -207,7 +205,8 @@ function childText(child: Element, walk: Walk): string {
 
 const isInline = ({ display }: CSSStyleDeclaration) => display === "inline" || display === "contents";
 
-function generatedText(element: Element, pseudo: string): string {
+function generatedText(element: Element, pseudo: "::before" | "::after"): string {
+  if (!mayHave(element, pseudo)) return "";
   const style = getComputedStyle(element, pseudo);
   const content = style.content;
   if (!content.includes('"') || style.display === "none") return "";

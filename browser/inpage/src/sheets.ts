@@ -3,17 +3,25 @@
 
 import { hasSeenShadows, shadowOf } from "./dom";
 
-/** What is asked about: text that CSS adds, a pointer cursor, or a change of letter case. */
-type Trait = "generated" | "pointer" | "case";
+/** What is asked about: text that CSS adds on either side, a pointer cursor, or a change of letter case. */
+type Trait = "::before" | "::after" | "pointer" | "case";
+
+function addsText({ content, parentRule }: CSSStyleDeclaration, pseudo: string): boolean {
+  if (/^(|""|none|normal)$/.test(content)) return false;
+  const selector = parentRule instanceof CSSStyleRule ? parentRule.selectorText : "&";
+  return selector.includes(pseudo) || selector.includes("&");
+}
 
 const declares: Record<Trait, (style: CSSStyleDeclaration) => boolean> = {
-  generated: ({ content }) => !/^(|""|none|normal)$/.test(content),
+  "::before": (style) => addsText(style, "::before"),
+  "::after": (style) => addsText(style, "::after"),
   pointer: ({ cursor }) => /pointer|var\(/.test(cursor),
   case: ({ textTransform }) => !/^(|none|inherit)$/.test(textTransform),
 };
 
 const inline: Record<Trait, string[]> = {
-  generated: [],
+  "::before": [],
+  "::after": [],
   pointer: ['[style*="cursor" i]'],
   case: ['[style*="text-transform" i]'],
 };

@@ -139,13 +139,13 @@ func TestSoak(t *testing.T) {
 	closed := v.footprint()
 	t.Logf("with all closed: %.1f MiB of heap, %d goroutines, %d descriptors; at the start: %.1f, %d, %d", float64(closed.HeapBytes)/(1<<20),
 		closed.Goroutines, closed.Descriptors, float64(empty.HeapBytes)/(1<<20), empty.Goroutines, empty.Descriptors)
-	judge(t, "while open", stages[1], stages[len(stages)-1], (soakStages-2)*stageCommands*keptPerCommand)
-	judge(t, "once closed", empty, closed, 1<<20)
+	judge(t, "while open", stages[1], stages[len(stages)-1], (soakStages-2)*stageCommands*keptPerCommand, stages[1].daemonKiB/10)
+	judge(t, "once closed", empty, closed, 1<<20, empty.daemonKiB) // It keeps the code that it ran, and its tables for the heap that it had.
 	stopWatching()
 	v.AwaitNothingLeft(t, v.temp)
 }
 
-func judge(t *testing.T, when string, warm, last footprint, heapSlack int) {
+func judge(t *testing.T, when string, warm, last footprint, heapSlack, daemonSlack int) {
 	for _, figure := range []struct {
 		name              string
 		warm, last, slack int
@@ -154,7 +154,7 @@ func judge(t *testing.T, when string, warm, last footprint, heapSlack int) {
 		{"goroutines", warm.Goroutines, last.Goroutines, 5},
 		{"descriptors", warm.Descriptors, last.Descriptors, 2},
 		{"processes", warm.processes, last.processes, soakSessions},
-		{"KiB in the daemon", warm.daemonKiB, last.daemonKiB, warm.daemonKiB / 4},
+		{"KiB in the daemon", warm.daemonKiB, last.daemonKiB, daemonSlack},
 		{"KiB in the browser", warm.browserKiB, last.browserKiB, warm.browserKiB / 2},
 	} {
 		if figure.last > figure.warm+figure.slack {

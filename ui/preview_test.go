@@ -69,6 +69,29 @@ func TestMouseGoesThrough(t *testing.T) {
 	s.equals(s.inPage("scrollY"), "240")
 }
 
+func TestADragThatArrivesAllAtOnceIsDropped(t *testing.T) {
+	s := newScreen(t)
+	s.visit("/pad.html", "Pad")
+	s.reel("eval", `var drops = 0;
+		document.body.innerHTML = '<p draggable="true" style="position: fixed; inset: 0 70% 0 0"></p><p style="position: fixed; inset: 0 0 0 30%"></p>';
+		const [card, zone] = document.body.children;
+		card.onmousedown = () => { for (const end = Date.now() + 30; Date.now() < end;); };
+		zone.ondragover = (event) => event.preventDefault();
+		zone.ondrop = () => drops++`)
+	s.clickAt(900, 300)
+	for round := 1; round <= 10; round++ {
+		s.page.MustEval(`() => {
+			const { x, y, width, height } = picture.getBoundingClientRect();
+			const send = (type, part, buttons) => picture.dispatchEvent(
+				new MouseEvent(type, { clientX: x + width * part, clientY: y + height / 2, buttons, detail: 1 }));
+			send("mousedown", 0.1, 1);
+			for (const part of [0.2, 0.6, 0.7, 0.8]) send("mousemove", part, 1);
+			send("mouseup", 0.8, 0);
+		}`)
+		s.equals(s.inPage("drops"), fmt.Sprint(round))
+	}
+}
+
 func TestKeysGoThrough(t *testing.T) {
 	s := newScreen(t)
 	s.visit("/pad.html", "Pad")

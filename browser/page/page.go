@@ -49,7 +49,7 @@ type Page struct {
 	cast    screencast
 
 	attendance attendance
-	forwarded  atomic.Pointer[devtools.Reply] // a person's last input
+	forwarded  atomic.Pointer[forwardedInput] // a person's last input
 
 	mu       sync.Mutex
 	frames   map[proto.PageFrameID]*frame

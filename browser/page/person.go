@@ -24,14 +24,45 @@ func (p *Page) Forward(ctx context.Context, in live.Input) {
 	if leavesField {
 		p.CollectPasswords(ctx)
 	}
+	p.paceDrag(ctx, in)
 	if request := requestFor(in); request != nil {
 		reply := p.target.Start(request)
-		p.forwarded.Store(reply)
+		p.forwarded.Store(&forwardedInput{in, reply})
 		if in.Type == live.KeyDown && !leavesField || in.Type == live.Insert {
 			p.mu.Lock()
 			p.unread, p.lastKey = true, reply
 			p.mu.Unlock()
 		}
+	}
+}
+
+type forwardedInput struct {
+	live.Input
+	reply *devtools.Reply
+}
+
+// paceDrag keeps input that arrives in a burst from overtaking the start of an HTML drag. Chromium cancels one that
+// begins before the press is acknowledged, and forgets the moves that it handles until it hears of it.
+func (p *Page) paceDrag(ctx context.Context, in live.Input) {
+	last := p.forwarded.Load()
+	if last == nil || last.Buttons&buttonBits["left"] == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	switch {
+	case last.Type == live.MouseDown && in.Type == live.MouseMove:
+		p.awaitForwarded(ctx)
+	case last.Type == live.MouseMove && in.Type == live.MouseUp:
+		p.awaitForwarded(ctx)
+		_ = p.afterInput(ctx)
+		p.target.Start(requestFor(last.Input))
+	}
+}
+
+func (p *Page) awaitForwarded(ctx context.Context) {
+	if last := p.forwarded.Load(); last != nil {
+		_ = p.await(ctx, last.reply, nil)
 	}
 }
 

@@ -18,12 +18,6 @@ func (f foundPicker) in(d *document) live.Picker {
 	return f.Picker
 }
 
-func (p *Page) awaitForwarded(ctx context.Context) {
-	if reply := p.forwarded.Load(); reply != nil {
-		_ = p.await(ctx, reply, nil)
-	}
-}
-
 // CursorAt is the CSS keyword of the mouse cursor at a point.
 func (p *Page) CursorAt(ctx context.Context, at Point) (string, error) {
 	p.awaitForwarded(ctx) // Hovering may change the style.

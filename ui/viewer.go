@@ -11,7 +11,7 @@ import (
 // viewUpdate is what a page learns about the browser. It is no live.Update, whose secrets stay here.
 type viewUpdate struct {
 	State    *live.State    `json:"state,omitempty"`
-	Frame    *live.Frame    `json:"frame,omitempty"` // followed by its picture
+	Frame    *live.Frame    `json:"frame,omitempty"` // the size of the pictures that follow
 	Elements *live.Elements `json:"elements,omitempty"`
 	Aside    *live.Aside    `json:"aside,omitempty"`
 	Attached bool           `json:"attached,omitempty"`
@@ -21,6 +21,7 @@ type viewUpdate struct {
 // serveView joins one page to the session. Each has a watch of its own, and so its own pace of frames.
 func (w *workbench) serveView(ctx context.Context, page *socket) {
 	var current atomic.Pointer[client.Watcher]
+	var size [2]float64
 	trouble := func(err error) {
 		var reason string
 		if err != nil {
@@ -35,8 +36,12 @@ func (w *workbench) serveView(ctx context.Context, page *socket) {
 			page.send(viewUpdate{Attached: true, Trouble: new("")}, nil)
 		},
 		update: func(update live.Update) {
-			if update.Frame != nil {
-				page.send(viewUpdate{Frame: update.Frame}, update.Frame.JPEG)
+			if frame := update.Frame; frame != nil {
+				var news any
+				if now := [2]float64{frame.Width, frame.Height}; now != size {
+					size, news = now, viewUpdate{Frame: frame}
+				}
+				page.send(news, frame.JPEG)
 			} else if update.State != nil || update.Elements != nil || update.Aside != nil {
 				page.send(viewUpdate{State: update.State, Elements: update.Elements, Aside: update.Aside}, nil)
 			}

@@ -72,21 +72,29 @@ func (v *viewer) lookAfterCommand(event live.Event) {
 	}
 }
 
+// pictureFirst is how long a look at the page waits, so as not to slow the frame that answers a person's input.
+const pictureFirst = 40 * time.Millisecond
+
 func (v *viewer) sendCursors(ctx context.Context, p *page.Page) {
 	sent := ""
 	each(ctx, v.wishes.pointer, func(at page.Point) {
+		_ = page.Sleep(ctx, pictureFirst)
+		select {
+		case at = <-v.wishes.pointer:
+		default:
+		}
 		look, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
 		if cursor, err := p.CursorAt(look, at); err == nil && cursor != sent {
 			v.sendAside(live.Aside{Cursor: cursor})
 			sent = cursor
 		}
-		_ = page.Sleep(ctx, 40*time.Millisecond)
 	})
 }
 
 func (v *viewer) sendPickers(ctx context.Context, p *page.Page) {
 	each(ctx, v.wishes.acted, func(struct{}) {
+		_ = page.Sleep(ctx, pictureFirst)
 		look, cancel := context.WithTimeout(ctx, 5*time.Second)
 		defer cancel()
 		if picker := p.TakePicker(look); picker != nil {

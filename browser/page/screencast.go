@@ -30,6 +30,7 @@ type screencast struct {
 	startedOn int64 // when the document arrived that was there as it started
 	unacked   []int
 	arrived   signal.Change
+	unwatch   context.CancelFunc // ends the host's Watched
 }
 
 type castFrame struct {
@@ -109,7 +110,7 @@ func (p *Page) SpareFrame(ctx context.Context, seen *live.Frame, width int) (*li
 
 func (p *Page) nextFrame(ctx context.Context, seen *live.Frame, width int, linger time.Duration) (*live.Frame, error) {
 	cast := &p.cast
-	p.addViewer(width)
+	p.addViewer(width, linger == castLinger)
 	defer p.removeViewer(linger)
 	for {
 		arrived := cast.arrived.Next()
@@ -129,7 +130,7 @@ func (p *Page) nextFrame(ctx context.Context, seen *live.Frame, width int, linge
 	}
 }
 
-func (p *Page) addViewer(width int) {
+func (p *Page) addViewer(width int, stays bool) {
 	cast := &p.cast
 	cast.mu.Lock()
 	defer cast.mu.Unlock()
@@ -139,6 +140,11 @@ func (p *Page) addViewer(width int) {
 	if !cast.running {
 		cast.running = true
 		go p.startScreencast()
+	}
+	if stays && cast.unwatch == nil && p.host.Watched != nil {
+		var watched context.Context
+		watched, cast.unwatch = context.WithCancel(context.Background())
+		go p.host.Watched(watched, p)
 	}
 }
 
@@ -184,5 +190,9 @@ func (p *Page) stopScreencast() {
 	if cast.running && cast.waiting == 0 {
 		cast.running, cast.newest, cast.unacked, cast.width = false, nil, nil, 0
 		p.target.Start(proto.PageStopScreencast{})
+		if cast.unwatch != nil {
+			cast.unwatch()
+			cast.unwatch = nil
+		}
 	}
 }

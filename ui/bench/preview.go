@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -77,19 +78,25 @@ func (b *bench) comparePreview() {
 	}
 	b.reel.closeAll()
 	b.rival.closeAll()
-	delay := func(address string, stop func()) time.Duration {
+	// A release that follows at once is work for the viewer's browser, on the same cores, while the frame is under way.
+	delays := func(address string, stop func()) (atOnce, held time.Duration) {
 		defer stop()
 		v := b.viewer(address)
 		defer v.closeAll()
-		var delays []time.Duration
+		var times [2][]time.Duration
 		for n := range 31 {
-			time.Sleep(250*time.Millisecond + time.Duration(n)*time.Millisecond) // out of step with the frames
-			lines := strings.Fields(v.do("batch", "mouse down", "mouse up", "eval delay"))
-			delays = append(delays, time.Duration(number(lines[len(lines)-1])*float64(time.Millisecond)))
+			for i, press := range [][]string{{"mouse down"}, {"mouse down", "wait 80"}} {
+				time.Sleep(250*time.Millisecond + time.Duration(n)*time.Millisecond) // out of step with the frames
+				lines := strings.Fields(v.do(slices.Concat([]string{"batch"}, press, []string{"mouse up", "eval delay"})...))
+				times[i] = append(times[i], time.Duration(number(lines[len(lines)-1])*float64(time.Millisecond)))
+			}
 		}
-		return median(delays)
+		return median(times[0]), median(times[1])
 	}
-	printTimes(name, delay(b.workbench("flip.html")), delay(b.dashboard("flip.html")))
+	ours, oursHeld := delays(b.workbench("flip.html"))
+	theirs, theirsHeld := delays(b.dashboard("flip.html"))
+	printTimes(name, ours, theirs)
+	printTimes("the same, with the button held for 80 ms", oursHeld, theirsHeld)
 }
 
 func (b *bench) measureWorkbench() {

@@ -40,10 +40,10 @@ export function forwardMouse(picture: Picture, forward: Forward): void {
   for (const type of ["mousedown", "mousemove", "mouseup"] as const) {
     canvas.addEventListener(type, (event) => {
       event.preventDefault();
-      if (type === "mousedown") focusAt(event);
+      const presses = type === "mousedown";
       // A mouse that only passes over somebody else's session must not change its run.
-      if (shownSession() !== ownSession && document.activeElement !== keys) return;
-      forward(describe(type, event));
+      if (presses || shownSession() === ownSession || document.activeElement === keys) forward(describe(type, event));
+      if (presses) focusAt(event);
     });
   }
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());

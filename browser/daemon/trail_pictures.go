@@ -16,28 +16,35 @@ const (
 	// Each pause earns a frame, and a burst of them can be saved up. A new document gets a small one even if none is earned.
 	pictureBurst = 4
 	picturePause = 150 * time.Millisecond
+	// Where the processors are busy a frame is slow to come, and the pause after it grows with that wait.
+	pausePerWait, longestPause = 10, 500 * time.Millisecond
 	// A page that moves by itself is pictured ever more rarely until the next step.
 	longestRest = 2 * time.Second
+	// Until a document shows content, a frame is blank or shows the last one. Some never do.
+	blankPatience = 300 * time.Millisecond
 )
 
 func (t *trail) takePictures(ctx context.Context, p *page.Page) {
 	var seen *live.Frame
-	due := time.Now().Add(picturePause)
+	due, pause, isStill := time.Now().Add(picturePause), picturePause, false
 	for p != nil && p.URL() == "about:blank" && ctx.Err() == nil {
 		t.rest(ctx, p, time.Now(), picturePause, due)
 	}
-	for p != nil {
-		width := pictureWidth
-		if time.Until(due) > 0 {
+	for p != nil && p.AwaitContent(ctx, blankPatience) {
+		width, asked := pictureWidth, time.Now()
+		if due.After(asked) {
 			width = smallWidth
 		}
 		frame, err := p.SpareFrame(ctx, seen, width)
 		if err != nil {
 			return
 		}
-		isNews := seen == nil || frame.Arrived != seen.Arrived || !bytes.Equal(frame.JPEG, seen.JPEG)
-		seen, due = frame, time.Now().Add(min(max(time.Until(due), -pictureBurst*picturePause), 0)+picturePause)
-		if isNews { // Otherwise the page is still, and watching it costs nothing.
+		if !isStill { // Otherwise the wait was for the page to change.
+			pause = min(max(pausePerWait*time.Since(asked), picturePause), longestPause)
+		}
+		isStill = seen != nil && frame.Arrived == seen.Arrived && bytes.Equal(frame.JPEG, seen.JPEG)
+		seen, due = frame, time.Now().Add(min(max(time.Until(due), -pictureBurst*picturePause), 0)+pause)
+		if !isStill { // Watching a still page costs nothing.
 			t.tellFrame(frame)
 			unprompted := max(t.sinceStep.Add(1)-pictureBurst, 0)
 			t.rest(ctx, p, time.UnixMilli(frame.Time), min(time.Duration(unprompted)*picturePause, longestRest), due)

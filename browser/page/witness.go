@@ -74,6 +74,16 @@ func (p *Page) AwaitFirstPaint(ctx context.Context, since time.Time) error {
 	return p.until(ctx, func() (bool, time.Duration) { return p.main.painted.After(since), 0 })
 }
 
+// AwaitContent waits until the tab's document has shown content, or has been there for patience without any.
+// It reports whether ctx still lasts.
+func (p *Page) AwaitContent(ctx context.Context, patience time.Duration) bool {
+	_ = p.until(ctx, func() (bool, time.Duration) {
+		left := patience - time.Since(p.main.committed)
+		return left <= 0 || p.main.painted.After(p.main.committed), left
+	})
+	return ctx.Err() == nil
+}
+
 // FrameNow is a frame that shows all that has happened so far.
 func (p *Page) FrameNow(ctx context.Context) (*live.Frame, error) {
 	var view viewport

@@ -17,6 +17,12 @@ import (
 	"reel/browser/devtools"
 )
 
+// The size of a headless tab, and of its window.
+const (
+	DefaultWidth  = 1280
+	DefaultHeight = 720
+)
+
 // Options are the settings that belong to a whole browser process.
 type Options struct {
 	Executable      string
@@ -81,7 +87,7 @@ func (o Options) PortableFlags() []string {
 			flags = append(flags, more...)
 		}
 	}
-	add(!o.Headed, "--headless", "--mute-audio",
+	add(!o.Headed, "--headless", "--mute-audio", fmt.Sprintf("--window-size=%d,%d", DefaultWidth, DefaultHeight),
 		// With no mouse attached, pages would otherwise get their touch layout and no hover styles.
 		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	add(!o.Headed && !o.ShowScrollbars, "--hide-scrollbars")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"reel/browser/chromium"
 	"reel/browser/command"
 	"reel/browser/devtools"
 	"reel/browser/emulate"
@@ -120,7 +121,7 @@ func setDevice(ctx context.Context, c *call, args deviceArgs) (result, error) {
 		if err := c.Session.Override(ctx, proto.EmulationSetUserAgentOverride{UserAgent: c.Session.Options.UserAgent}); err != nil {
 			return result{}, err
 		}
-		return setViewport(ctx, c, viewportArgs{session.DefaultWidth, session.DefaultHeight, 1})
+		return setViewport(ctx, c, viewportArgs{chromium.DefaultWidth, chromium.DefaultHeight, 1})
 	}
 	device, err := emulate.FindDevice(args.Name)
 	if err != nil {

@@ -7,15 +7,10 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"reel/browser/chromium"
 	"reel/browser/devtools"
 	"reel/browser/page"
 	"reel/browser/textfile"
-)
-
-// The size of a headless tab.
-const (
-	DefaultWidth  = 1280
-	DefaultHeight = 720
 )
 
 // override is a setting that every tab gets, now and later. A newer one with the same method replaces it.
@@ -29,7 +24,7 @@ func (o override) appliesTo(p *page.Page, target *devtools.Target) bool {
 
 func (s *Session) applyOptions() error {
 	if !s.Options.Headed && !s.Options.IsAttached() {
-		s.remember(Viewport(DefaultWidth, DefaultHeight, 1, false))
+		s.remember(Viewport(chromium.DefaultWidth, chromium.DefaultHeight, 1, false))
 	}
 	if agent := s.Options.UserAgent; agent != "" {
 		s.remember(proto.EmulationSetUserAgentOverride{UserAgent: agent})
@@ -86,6 +81,9 @@ func (s *Session) Override(ctx context.Context, request proto.Request) error {
 	defer cancel()
 	var first *devtools.Target
 	if _, current := s.Tabs(); current != nil { // One tab first, so that a refused setting is not kept.
+		if size, ok := request.(proto.EmulationSetDeviceMetricsOverride); ok {
+			s.fitWindow(ctx, current.Page, size)
+		}
 		if err := current.Page.Call(ctx, request, nil); err != nil {
 			return err
 		}

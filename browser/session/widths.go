@@ -18,18 +18,20 @@ func (s *Session) AtWidths(ctx context.Context, p *page.Page, widths []int, work
 			usual, size = set, set
 		}
 	}
-	defer func() {
+	defer func(own proto.EmulationSetDeviceMetricsOverride) {
+		s.fitWindow(context.WithoutCancel(ctx), p, own)
 		restoring := p.Target().Start(usual) // It goes out even if the caller has gone or a dialog is open.
 		if err == nil {
 			ctx, cancel := page.Bound(ctx)
 			defer cancel()
 			err = restoring.Wait(ctx, nil)
 		}
-	}()
+	}(size)
 	for _, width := range widths {
 		if size.Width = width; size.ScreenWidth != nil {
 			size.ScreenWidth = &width
 		}
+		s.fitWindow(ctx, p, size)
 		bounded, cancel := page.Bound(ctx)
 		err := p.Call(bounded, size, nil)
 		if cancel(); err != nil {

@@ -40,7 +40,7 @@ reel wait --text Saved
 	}
 	_, _ = waiting.WriteString("\n")
 	_, _ = waiting.Close(), cmd.Wait()
-	if cmd.ProcessState.ExitCode() != 1 || !regexp.MustCompile(`cannot keep the run's evidence: .*events.jsonl: file too large`).Match(output.Bytes()) {
+	if cmd.ProcessState.ExitCode() != 1 || !regexp.MustCompile(`cannot keep the run's evidence: .*(events.jsonl|jpg): file too large`).Match(output.Bytes()) {
 		t.Errorf("it ended with %v:\n%s", cmd.ProcessState, &output)
 	}
 	if cut := p.latest(); cut.ID == good.ID || cut.Outcome == runs.Passed || cut.Outcome == runs.Running {
@@ -51,4 +51,14 @@ reel wait --text Saved
 	}
 	p.run(runs.Passed)
 	p.home.AwaitNothingLeft(t, temp)
+}
+
+func TestAPictureThatCannotBeWrittenIsReported(t *testing.T) {
+	p := newProject(t, `mkdir "$REEL_HOME/runs/$REEL_RUN/0001.jpg"
+reel open "$SHOP"
+`)
+	output, err := p.home.Command("run", p.script).CombinedOutput()
+	if err == nil || !regexp.MustCompile(`cannot keep the run's evidence: .*0001.jpg: is a directory`).Match(output) {
+		t.Errorf("it ended with %v:\n%s", err, output)
+	}
 }

@@ -138,6 +138,10 @@ func (k *Keeper) take(e live.Evidence) {
 			k.write(entry{Time: e.Time, Picture: &Picture{
 				Time: e.Time, File: name, Session: e.Session, Width: e.Frame.Width, Height: e.Frame.Height, View: e.Frame.View,
 			}})
+		} else if !errors.Is(err, errTooLarge) {
+			k.mu.Lock()
+			k.problem = cmp.Or(k.problem, err)
+			k.mu.Unlock()
 		}
 	case e.Download != nil:
 		k.write(entry{Time: e.Time, Kept: k.files.addDownload(*e.Download)})

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"reel/browser/command"
+	"reel/browser/session"
 	"reel/browser/home"
 )
 
@@ -40,11 +41,11 @@ const noSessions = "No active sessions"
 
 func closeSession(_ context.Context, c *call, args closeArgs) (result, error) {
 	if !args.All {
-		err := c.Sessions.Close([]string{string(c.Settings.Session)})
+		err := closeNamed(c, []string{string(c.Settings.Session)})
 		return result{Text: "✓ Browser closed", Data: fields{"closed": true}}, err
 	}
 	open, names := sessionsInScope(c)
-	err := c.Sessions.Close(open)
+	err := closeNamed(c, open)
 	var lines []string
 	for _, name := range names {
 		lines = append(lines, "✓ Closed session: "+name)
@@ -53,6 +54,22 @@ func closeSession(_ context.Context, c *call, args closeArgs) (result, error) {
 		lines = []string{noSessions}
 	}
 	return command.Lines(lines, fields{"closed": len(names), "sessions": names}), err
+}
+
+func closeNamed(c *call, names []string) error {
+	var closing []*session.Session
+	for _, name := range names {
+		if s := c.Sessions.Find(name); s != nil {
+			closing = append(closing, s)
+		}
+	}
+	err := c.Sessions.Close(names)
+	for _, s := range closing {
+		for _, gap := range s.LeftOut() {
+			c.Warn("%s", gap)
+		}
+	}
+	return err
 }
 
 // sessionsInScope lists the caller's sessions by the daemon's names and by its own.

@@ -21,6 +21,7 @@ import (
 type logins struct {
 	// origins are those that may hold storage, each with the tab storage that waits to be seeded there.
 	origins map[string][]page.Item
+	leftOut []string // of the save at the end
 	writing sync.Mutex
 }
 
@@ -114,6 +115,10 @@ func (s *Session) saveForNextTime() error {
 	var fresh []page.Stored
 	for _, stored := range found {
 		fresh = append(fresh, stored)
+		s.update(func() { s.logins.leftOut = append(s.logins.leftOut, stored.LeftOut...) })
 	}
 	return errors.Join(incomplete, s.saveCookies(context.WithoutCancel(ctx), fresh...))
 }
+
+// LeftOut tells of the records that a closed session could not keep for its next start.
+func (s *Session) LeftOut() []string { return locked(s, func() []string { return s.logins.leftOut }) }

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"reel/browser/command"
-	"reel/browser/session"
 	"reel/browser/home"
+	"reel/browser/session"
 )
 
 type closeArgs struct {

@@ -16,6 +16,7 @@ linters:
     - intrange
     - makezero
     - misspell
+    - modernize
     - nilnesserr
     - nolintlint
     - reassign
@@ -34,6 +35,9 @@ linters:
         - mapKey # Tables of test inputs have spaces on purpose.
     gocognit:
       min-complexity: 30
+    modernize:
+      disable:
+        - stringsbuilder # Messages of a few lines read better with +=.
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -1,6 +1,6 @@
-# Building and testing need only Go. `check` and `generate` also need Node.js with npm.
+# Building and testing need only Go 1.27. `check` and `generate` also need Node.js 26 with npm.
 
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI_VERSION := v2.16.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)
 NODE_MODULES := static/node_modules/.package-lock.json
 

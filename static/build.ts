@@ -1,7 +1,7 @@
 // Builds the committed bundles: `npm run build` for all of them, `npm run build -- NAME` for one.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build, type Metafile } from "esbuild";
-import { aliasOf, members } from "../browser/inpage/src/members";
+import { aliasOf, members } from "../browser/inpage/src/members.ts";
 
 const bundles: Record<string, () => Promise<unknown>> = {
   inpage: () =>

@@ -81,7 +81,7 @@ func (c *Call) chooseProxy(options *session.Options) error {
 	password, _ := proxy.User.Password()
 	options.Proxy = session.Proxy{
 		Server: strings.TrimSuffix(proxy.Scheme, "h") + "://" + proxy.Host, Bypass: cmp.Or(c.Settings.ProxyBypass, usual("NO_PROXY")),
-		Login: session.Login{User: proxy.User.Username(), Password: password}, Chosen: c.Settings.Proxy != "",
+		User: proxy.User.Username(), Password: password, Chosen: c.Settings.Proxy != "",
 	}
 	if !options.Proxy.Chosen { // A network's proxy cannot reach this machine's own servers.
 		options.Proxy.Bypass += ";localhost;*.localhost;127.0.0.0/8;[::1]"

@@ -47,8 +47,7 @@ func (c *Call) Print(o Outcome) (err error) {
 	for _, warning := range o.Warnings {
 		remarks += "⚠ " + warning + "\n"
 	}
-	var usage *UsageError
-	if errors.As(o.Err, &usage) {
+	if usage, ok := errors.AsType[*UsageError](o.Err); ok {
 		remarks += usage.Message + "\n"
 	} else if o.Err != nil {
 		remarks += o.Boundary.Wrap("✗ "+o.Err.Error()) + "\n"
@@ -75,8 +74,7 @@ func (o Outcome) envelope() any {
 	if o.Err != nil {
 		envelope.Data, envelope.Error = nil, new(o.Err.Error())
 	}
-	var usage *UsageError
-	if errors.As(o.Err, &usage) {
+	if usage, ok := errors.AsType[*UsageError](o.Err); ok {
 		envelope.Type = usage.Type
 	}
 	return envelope

@@ -52,8 +52,7 @@ func eval(ctx context.Context, c *call, args evalArgs) (answer result, err error
 		return result{}, errors.New("there is no script to run; give it as an argument, or with --stdin")
 	}
 	value, err := c.Page.Eval(ctx, script)
-	var dialog *page.DialogError
-	if errors.As(err, &dialog) {
+	if _, ok := errors.AsType[*page.DialogError](err); ok {
 		value, err = page.Value{Unserializable: "undefined"}, nil // The script goes on once the dialog is answered.
 	}
 	answer = valueResult(value)

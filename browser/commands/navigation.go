@@ -76,8 +76,7 @@ func visit(ctx context.Context, c *call, address string) error {
 // pageResult adds a tab's title and address to data.
 func pageResult(ctx context.Context, p *page.Page, data fields) (result, error) {
 	title, err := p.Title(ctx)
-	var dialog *page.DialogError
-	if errors.As(err, &dialog) {
+	if _, ok := errors.AsType[*page.DialogError](err); ok {
 		err = nil // The warning that follows the result tells of it.
 	}
 	data["title"], data["url"], data["targetId"] = title, p.URL(), p.ID

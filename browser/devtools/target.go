@@ -63,8 +63,8 @@ func On[E proto.Event](t *Target, handle func(E)) {
 	t.handlers[zero.ProtoEvent()] = func(params json.RawMessage) {
 		var event E
 		// A field that a newer browser has retyped is skipped; the rest of the event still counts.
-		var mismatch *json.UnmarshalTypeError
-		if err := json.Unmarshal(params, &event); err == nil || errors.As(err, &mismatch) {
+		err := json.Unmarshal(params, &event)
+		if _, retyped := errors.AsType[*json.UnmarshalTypeError](err); err == nil || retyped {
 			handle(event)
 		}
 	}

@@ -20,8 +20,7 @@ func (e *DialogError) Error() string {
 
 // unlessDialog is for input that has been sent: a dialog in return shows that it arrived.
 func unlessDialog(err error) error {
-	var dialog *DialogError
-	if errors.As(err, &dialog) {
+	if _, ok := errors.AsType[*DialogError](err); ok {
 		return nil
 	}
 	return err

@@ -74,7 +74,7 @@ func characterKey(character rune) Key {
 	if key, ok := usKeyboard().byCharacter[character]; ok {
 		return key
 	}
-	return Key{KeyInfo: input.KeyInfo{Key: string(character)}}
+	return Key{Key: string(character)}
 }
 
 // Chord is keys that go down in order and come up in reverse, such as Control+Shift+a.

@@ -7,7 +7,6 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 
 	"reel/browser/devtools"
@@ -77,7 +76,7 @@ func requestFor(in live.Input) proto.Request {
 	case live.Wheel:
 		return h.wheel(in.DeltaX, in.DeltaY)
 	case live.KeyDown, live.KeyUp:
-		key := Key{KeyInfo: input.KeyInfo{Key: in.Key, Code: in.Code, KeyCode: in.KeyCode}}
+		key := Key{Key: in.Key, Code: in.Code, KeyCode: in.KeyCode}
 		event := key.event(in.Type == live.KeyDown, in.Modifiers)
 		event.AutoRepeat = in.Repeat
 		return event

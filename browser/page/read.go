@@ -133,8 +133,7 @@ func (p *Page) WaitURL(ctx context.Context, matches func(string) bool) (url stri
 }
 
 func asWait(err error) error {
-	var timeout *TimeoutError
-	if errors.As(err, &timeout) {
+	if timeout, ok := errors.AsType[*TimeoutError](err); ok {
 		timeout.Reason = "Wait timed out: " + timeout.Reason
 	}
 	return err

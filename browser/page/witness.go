@@ -90,7 +90,7 @@ func (p *Page) FrameNow(ctx context.Context) (*live.Frame, error) {
 	if err := p.onTop(ctx, &view, "view"); err != nil {
 		return nil, err
 	}
-	frame := &live.Frame{View: live.View{Arrived: p.Arrived(), Scroll: [2]float64{view.X, view.Y}}, Time: time.Now().UnixMilli()}
+	frame := &live.Frame{Arrived: p.Arrived(), Scroll: [2]float64{view.X, view.Y}, Time: time.Now().UnixMilli()}
 	var err error
 	if frame.JPEG, err = p.Screenshot(ctx, ScreenshotOptions{Format: "jpeg"}); err != nil {
 		return nil, err

@@ -123,7 +123,7 @@ func Start(ctx context.Context, options Options) (*Agent, error) {
 	progress.Variables = a.variables.names()
 	var err error
 	a.keeper, err = options.Store.Begin(ctx, runs.Subject{
-		Start:     runs.Start{Task: progress.Task, Model: options.Model.Name, From: origin.Run, Foreign: origin.Foreign},
+		Task: progress.Task, Model: options.Model.Name, From: origin.Run, Foreign: origin.Foreign,
 		Namespace: options.Namespace, Secrets: slices.Concat(a.variables.secrets(), secret.InEnvironment(env), []string{options.Model.APIKey}),
 	})
 	if err != nil {
@@ -180,7 +180,7 @@ func (a *Agent) Reject(more string) error {
 	if strings.TrimSpace(more) == "" {
 		return errors.New("say what should be different")
 	}
-	return a.reply(InReview, reply{Answer: Answer{Text: a.takeIn(more)}})
+	return a.reply(InReview, reply{Text: a.takeIn(more)})
 }
 
 // Answer ends a checkpoint.

@@ -57,7 +57,7 @@ func carryOut(ctx context.Context, c *command.Call, args agentArgs) (command.Res
 	if err != nil {
 		return command.Result{}, err
 	}
-	d := dialogue{agent: a, screen: screen{out: c.Streams.Err}, keys: keys, approves: args.Yes, keepLogin: args.HandoffLogin}
+	d := dialogue{agent: a, out: c.Streams.Err, keys: keys, approves: args.Yes, keepLogin: args.HandoffLogin}
 	state := d.hold()
 	var login []byte
 	if args.HandoffLogin {

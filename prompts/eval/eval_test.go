@@ -39,7 +39,7 @@ func TestJudgesGoByWhatHappened(t *testing.T) {
 
 func TestNoJudgeTakesAClaimForSuccess(t *testing.T) {
 	for _, task := range tasks() {
-		if task.judge(evidence{result: result{Outcome: "passed", Answer: "Done: " + task.text, Files: t.TempDir()}}) == nil {
+		if task.judge(evidence{Outcome: "passed", Answer: "Done: " + task.text, Files: t.TempDir()}) == nil {
 			t.Errorf("%s passes with nothing done", task.name)
 		}
 	}

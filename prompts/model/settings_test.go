@@ -109,7 +109,7 @@ func TestSavingKeepsKeysApartAndLosesNothing(t *testing.T) {
 	}
 
 	startWith(t, `{"model": "half`)
-	err = Draft{Settings: Settings{BaseURL: "http://a.test"}}.Save()
+	err = Draft{BaseURL: "http://a.test"}.Save()
 	if text, _ := os.ReadFile(configPath()); err == nil || string(text) != `{"model": "half` {
 		t.Errorf("a broken file became %s, %v", text, err)
 	}
@@ -161,10 +161,10 @@ func TestEndpointsTellTheirContext(t *testing.T) {
 
 func TestADraftListsAndTestsWithoutSaving(t *testing.T) {
 	startWith(t, "")
-	draft := Draft{Settings: Settings{Model: "b", BaseURL: serveRoutes(t, map[string]string{
+	draft := Draft{Model: "b", BaseURL: serveRoutes(t, map[string]string{
 		"/v1/models":           `{"data":[{"id":"b","max_model_len":5000},{"id":"models/a"}]}`,
 		"/v1/chat/completions": delta("OK") + finish("stop"),
-	})}}
+	})}
 	if names, err := draft.Models(t.Context()); !slices.Equal(names, []string{"a", "b"}) || err != nil {
 		t.Errorf("got %v, %v", names, err)
 	}

@@ -112,7 +112,7 @@ func withRemarks(commands []Step, remarks []Remark) []Step {
 	for _, r := range remarks {
 		step := newStep(live.Event{
 			Done: true, Time: r.Time, Millis: r.Millis, Session: r.Session, Args: []string{string(r.Kind)},
-			Error: r.Problem, Exit: min(len(r.Problem), 1), Sighting: live.Sighting{URL: r.URL},
+			Error: r.Problem, Exit: min(len(r.Problem), 1), URL: r.URL,
 		})
 		step.Remark = &r
 		steps = append(steps, step)

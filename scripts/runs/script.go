@@ -32,7 +32,7 @@ func (s Store) RunScript(ctx context.Context, namespace string, script shell.Scr
 	}
 	script.Debugger = cmp.Or(script.Debugger, shell.NewDebugger(shell.Order{}))
 	subject := Subject{
-		Start:     Start{Name: filepath.Base(path), Path: path, Digest: Digest(source.Text)},
+		Name: filepath.Base(path), Path: path, Digest: Digest(source.Text),
 		Namespace: namespace, FirstLine: script.Debugger.FirstLine,
 		Secrets: append(secret.InEnvironment(append(os.Environ(), script.Env...)), passwords.Credentials(source.Text)...),
 	}

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 
 	"reel/browser/testkit"
 )
@@ -45,7 +45,7 @@ func must[T any](value T, err error) T {
 func pages() (all []page) {
 	for _, path := range append(must(filepath.Glob(root+"/docs/*.md")), root+"/README.md") {
 		source, p := must(os.ReadFile(path)), page{name: must(filepath.Rel(root, path))}
-		document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
+		document := parser.New(parser.WithExtensions(extension.TableParser)).Parse(source)
 		_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 			if entering {
 				p.take(node, source)
@@ -62,24 +62,17 @@ var notInAnchors = regexp.MustCompile(`[^\pL\pN_ -]`)
 func (p *page) take(node ast.Node, source []byte) {
 	switch node := node.(type) {
 	case *ast.Heading:
-		words := notInAnchors.ReplaceAllString(string(node.Lines().Value(source)), "")
+		words := notInAnchors.ReplaceAllString(text.NewLines(node.Source()).Str(source), "")
 		p.anchors = append(p.anchors, strings.ReplaceAll(strings.ToLower(words), " ", "-"))
 	case *ast.Link:
-		p.links = append(p.links, string(node.Destination))
+		p.links = append(p.links, node.Destination.Value(source))
 	case *ast.Image:
-		p.links = append(p.links, string(node.Destination))
+		p.links = append(p.links, node.Destination.Value(source))
 	case *ast.CodeSpan:
-		var span string
-		for part := node.FirstChild(); part != nil; part = part.NextSibling() {
-			span += string(part.(*ast.Text).Value(source))
-		}
-		p.spans = append(p.spans, strings.ReplaceAll(span, "\n", " "))
-	case *ast.FencedCodeBlock:
-		b := block{code: string(node.Lines().Value(source))}
-		if node.Info != nil {
-			b.language, b.claim, _ = strings.Cut(string(node.Info.Value(source)), " ")
-		}
-		p.blocks = append(p.blocks, b)
+		p.spans = append(p.spans, node.Value.Value(source))
+	case *ast.CodeBlock:
+		language, claim, _ := strings.Cut(node.Info.Value(source), " ")
+		p.blocks = append(p.blocks, block{language, claim, node.Value.Str(source)})
 	}
 }
 

@@ -6,25 +6,39 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // ParseJSON decodes what a person may have typed. Its errors name the line and the mistake, and quote no value.
 func ParseJSON(text string, value any) error {
 	err := json.Unmarshal([]byte(text), value)
 	lineAt := func(offset int64) int { return 1 + strings.Count(text[:max(0, offset-1)], "\n") }
-	var syntax *json.SyntaxError
-	var mismatch *json.UnmarshalTypeError
-	switch {
-	case strings.TrimSpace(text) == "":
+	if strings.TrimSpace(text) == "" {
 		return errors.New("it is empty")
-	case errors.As(err, &syntax):
-		return fmt.Errorf("line %d: %s", lineAt(syntax.Offset), cmp.Or(usualMistake(text[:syntax.Offset-1], text[syntax.Offset-1:], err), err.Error()))
-	case errors.As(err, &mismatch):
-		name := cmp.Or(mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:], "this")
-		return fmt.Errorf("line %d: %s must be %s", lineAt(min(mismatch.Offset, int64(len(text)))), name, spelled(mismatch.Type.Kind()))
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		_, size := utf8.DecodeLastRuneInString(text[:syntax.Offset]) // The offset lies after the wrong character.
+		at := int(syntax.Offset) - size
+		return fmt.Errorf("line %d: %s", lineAt(syntax.Offset), cmp.Or(usualMistake(text[:at], text[at:], err), err.Error()))
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("line %d: %s must be %s", lineAt(min(mismatch.Offset, int64(len(text)))), named(mismatch.Field), spelled(mismatch.Type.Kind()))
 	}
 	return err
+}
+
+// named is what a person calls the value at a path of keys and indexes, such as cookies.2.name.
+func named(path string) string {
+	parent, last, nested := strings.CutLast(path, ".")
+	if !nested {
+		parent, last = "", path
+	}
+	if index, err := strconv.Atoi(last); err == nil {
+		return fmt.Sprintf("entry %d of %s", index+1, named(parent))
+	}
+	return cmp.Or(last, "this")
 }
 
 func usualMistake(before, rest string, err error) string {

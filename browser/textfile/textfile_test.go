@@ -19,6 +19,7 @@ func TestJSONIsReadAsSavedOrTheMistakeIsNamed(t *testing.T) {
 		`{"name": "C:\Users"}`:                          "a backslash must be doubled",
 		"{\n\n\"n\": \"1\"}":                            "line 3: n must be a whole number",
 		"{\"n\": 1\n":                                   "not closed",
+		"{\"list\": [1,\n\"2\"]}":                       "line 2: entry 2 of list must be a whole number",
 		"[]":                                            "this must be an object",
 		"\n":                                            "it is empty",
 	} {
@@ -29,9 +30,10 @@ func TestJSONIsReadAsSavedOrTheMistakeIsNamed(t *testing.T) {
 		var value struct {
 			Name string `json:"name"`
 			N    int    `json:"n"`
+			List []int  `json:"list"`
 		}
 		err := ReadJSON(path, &value)
-		if got := fmt.Sprint(value, err); !strings.Contains(got, want) {
+		if got := fmt.Sprintf("{%s %d} %v", value.Name, value.N, err); !strings.Contains(got, want) {
 			t.Errorf("%q gave %q, want %q", text, got, want)
 		}
 	}

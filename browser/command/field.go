@@ -100,7 +100,7 @@ func setValue(value reflect.Value, text string) error {
 		}
 		value = value.Elem()
 	}
-	if custom, ok := value.Addr().Interface().(encoding.TextUnmarshaler); ok {
+	if custom, ok := reflect.TypeAssert[encoding.TextUnmarshaler](value.Addr()); ok {
 		return custom.UnmarshalText([]byte(text))
 	}
 	switch value.Kind() {

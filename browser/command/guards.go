@@ -3,6 +3,7 @@ package command
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,7 +98,7 @@ func (l *Line) Action() guard.Action {
 		return guard.Action{}
 	}
 	categories := []string{l.Command.Category}
-	if arguments, depends := l.arguments.Interface().(Categorizer); depends {
+	if arguments, depends := reflect.TypeAssert[Categorizer](l.arguments); depends {
 		categories = arguments.Categories(l.Command.Category)
 	}
 	categories = append(categories, l.Command.Also...)

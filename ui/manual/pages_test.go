@@ -45,7 +45,7 @@ func must[T any](value T, err error) T {
 func pages() (all []page) {
 	for _, path := range append(must(filepath.Glob(root+"/docs/*.md")), root+"/README.md") {
 		source, p := must(os.ReadFile(path)), page{name: must(filepath.Rel(root, path))}
-		document := parser.New(parser.WithExtensions(extension.TableParser)).Parse(source)
+		document := parser.New(parser.WithExtensions(extension.NewTableParser())).Parse(source)
 		_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 			if entering {
 				p.take(node, source)

@@ -29,8 +29,6 @@ type Host struct {
 	Acted func()
 	// Admit, if set, may refuse an address that a command opens.
 	Admit func(url string) error
-	// Watched, if set, runs on a goroutine of its own, with a context that lasts while a screencast captures every frame.
-	Watched func(ctx context.Context, p *Page)
 	// Changed is notified when something that a viewer shows may have changed.
 	Changed *signal.Change
 	Secrets *secret.Set

@@ -30,7 +30,6 @@ type screencast struct {
 	startedOn int64 // when the document arrived that was there as it started
 	unacked   []int
 	arrived   signal.Change
-	unwatch   context.CancelFunc // ends the host's Watched
 }
 
 type castFrame struct {
@@ -110,7 +109,7 @@ func (p *Page) SpareFrame(ctx context.Context, seen *live.Frame, width int) (*li
 
 func (p *Page) nextFrame(ctx context.Context, seen *live.Frame, width int, linger time.Duration) (*live.Frame, error) {
 	cast := &p.cast
-	p.addViewer(width, linger == castLinger)
+	p.addViewer(width)
 	defer p.removeViewer(linger)
 	for {
 		arrived := cast.arrived.Next()
@@ -130,7 +129,7 @@ func (p *Page) nextFrame(ctx context.Context, seen *live.Frame, width int, linge
 	}
 }
 
-func (p *Page) addViewer(width int, stays bool) {
+func (p *Page) addViewer(width int) {
 	cast := &p.cast
 	cast.mu.Lock()
 	defer cast.mu.Unlock()
@@ -140,11 +139,6 @@ func (p *Page) addViewer(width int, stays bool) {
 	if !cast.running {
 		cast.running = true
 		go p.startScreencast()
-	}
-	if stays && cast.unwatch == nil && p.host.Watched != nil {
-		var watched context.Context
-		watched, cast.unwatch = context.WithCancel(context.Background())
-		go p.host.Watched(watched, p)
 	}
 }
 
@@ -190,9 +184,5 @@ func (p *Page) stopScreencast() {
 	if cast.running && cast.waiting == 0 {
 		cast.running, cast.newest, cast.unacked, cast.width = false, nil, nil, 0
 		p.target.Start(proto.PageStopScreencast{})
-		if cast.unwatch != nil {
-			cast.unwatch()
-			cast.unwatch = nil
-		}
 	}
 }

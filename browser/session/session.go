@@ -38,8 +38,7 @@ type Session struct {
 	changed  signal.Change // of the tabs
 	kept     sync.Map
 	judged   judged
-	windows  sync.Mutex // held while one of them changes
-	waiters  int        // callers who wait for it to start; guarded by the manager
+	waiters  int // callers who wait for it to start; guarded by the manager
 
 	mu          sync.Mutex
 	tabs        []*Tab

@@ -42,7 +42,7 @@ func (s *Session) adopt(target *devtools.Target, info *proto.TargetTargetInfo) {
 		return
 	}
 	tab := &Tab{Page: page.Attach(target, info, page.Host{
-		Prepare: s.prepare, Acted: s.acted, Visited: s.visited, Admit: s.admit, Watched: s.minimizeWindow, Changed: &s.manager.Changed,
+		Prepare: s.prepare, Acted: s.acted, Visited: s.visited, Admit: s.admit, Changed: &s.manager.Changed,
 		Secrets: &s.manager.Secrets, Log: &s.Log, ManualDialogs: s.Options.ManualDialogs, OnGrid: s.Options.Grid.IsSet(),
 	})}
 	s.update(func() {

@@ -80,7 +80,7 @@ func pageResult(ctx context.Context, p *page.Page, data fields) (result, error) 
 		err = nil // The warning that follows the result tells of it.
 	}
 	data["title"], data["url"], data["targetId"] = title, p.URL(), p.ID
-	return result{Text: "✓ " + title + "\n  " + p.URL(), Data: data}, err
+	return result{Text: "✓ " + title + "\n  " + p.URL(), Data: data, Origin: p.URL()}, err
 }
 
 func fullAddress(address string) string {

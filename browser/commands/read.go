@@ -48,7 +48,7 @@ func readCommands() []*command.Command {
 		quoting(getter("get attr", "Print an attribute", getAttribute)),
 		getter("get title", "Print the page's title", func(ctx context.Context, c *call, _ none) (result, error) {
 			title, err := c.Page.Title(ctx)
-			return result{Text: title, Data: fields{"title": title}}, err
+			return result{Text: title, Data: fields{"title": title}, Origin: c.Page.URL()}, err
 		}),
 		getter("get url", "Print the page's address", func(_ context.Context, c *call, _ none) (result, error) {
 			return urlResult(c.Page.URL()), nil

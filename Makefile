@@ -11,8 +11,9 @@ export CGO_ENABLED := 0
 run: browser
 	./reel serve $(ARGS)
 
+# Unlike `dist` it has no -trimpath, so that the tests reuse what it compiles.
 build:
-	go build -trimpath -ldflags '-s -w' -o reel .
+	go build -ldflags '-s -w' -o reel .
 
 browser: build
 	./reel install

@@ -158,3 +158,23 @@ func TestRunSelectedText(t *testing.T) {
 	s.press("Run selected text")
 	s.shows(s.text(".element"), "Added")
 }
+
+func TestTheEditorTakesNothingBeforeItsScriptHasLoaded(t *testing.T) {
+	server := newServer(t)
+	server.writeScript("a.sh", "true")
+	s := show(server.start())
+	s.page.MustEvalOnNewDocument(`const send = fetch, loading = Promise.withResolvers(); var writes = 0, finishLoading = loading.resolve;
+		fetch = (address, options) => {
+			if (address.startsWith("/api/script") && options.method == "PUT") writes++;
+			return loading.promise.then(() => send(address, options));
+		}`)
+	s.page.MustReload().MustWaitLoad()
+	s.click(s.page.MustElement("#run"))
+	s.shortcut(input.ControlLeft, input.KeyS)
+	s.click(s.page.MustElement("#code"))
+	s.keys("lost")
+	s.equals(s.text("#code .cm-content"), "")
+	s.eval("finishLoading()")()
+	s.equals(s.value("Script name"), "a.sh")
+	s.equals(s.eval("writes + document.querySelector('#toasts').innerText"), "0")
+}

@@ -83,7 +83,7 @@ func editor() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<section id=\"editor\" class=\"panel\" aria-label=\"Script editor\"><div class=\"bar\"><input id=\"script-name\" aria-label=\"Script name\" title=\"Type a new name to rename\" autocomplete=\"off\" spellcheck=\"false\"> <span id=\"unsaved\" hidden>Unsaved</span> <span id=\"run-state\" role=\"status\" aria-label=\"Last run\"></span> <button id=\"restore-prompt\" class=\"quiet\" hidden>Restore default</button> <button id=\"run\" class=\"primary\" title=\"Ctrl/Cmd+Enter\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<section id=\"editor\" class=\"panel\" aria-label=\"Script editor\" inert><div class=\"bar\"><input id=\"script-name\" aria-label=\"Script name\" title=\"Type a new name to rename\" autocomplete=\"off\" spellcheck=\"false\"> <span id=\"unsaved\" hidden>Unsaved</span> <span id=\"run-state\" role=\"status\" aria-label=\"Last run\"></span> <button id=\"restore-prompt\" class=\"quiet\" hidden>Restore default</button> <button id=\"run\" class=\"primary\" title=\"Ctrl/Cmd+Enter\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -80,7 +80,7 @@ export class Editor {
     if (!target || event.defaultPrevented || event.altKey || !(event.ctrlKey || event.metaKey)) return;
     if (target === "run" && !isInReach(button("run"))) return;
     event.preventDefault();
-    button(target).click();
+    if (this.documents.name) button(target).click();
   }
 
   private async run(selection?: Cut, action: Order["action"] = ""): Promise<void> {
@@ -111,6 +111,7 @@ export class Editor {
   private draw(): void {
     const { name, names, isScript, unsaved, conflict } = this.documents;
     const { run, isRunning: running } = this.debugging;
+    if (name) element("editor").inert = false; // Until the first script has loaded, there is nothing to run or edit.
     this.debugging.draw();
     this.drawLibrary(names, name);
     this.ask.draw(isScript);

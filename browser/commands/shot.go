@@ -8,6 +8,7 @@ import (
 	"image"
 	"math"
 	"strconv"
+	"strings"
 
 	"reel/browser/live"
 	"reel/browser/page"
@@ -20,13 +21,13 @@ type shot struct {
 	options page.ScreenshotOptions
 	path    string
 	image   []byte
-	legend  string
+	legend  strings.Builder
 	data    fields
 }
 
 func (s *shot) save(c *call) (result, error) {
 	s.data["path"] = s.path
-	return result{Text: "✓ Screenshot saved to " + s.path + s.legend, Data: s.data}, savePicture(c, live.Screenshot, s.path, s.image)
+	return result{Text: "✓ Screenshot saved to " + s.path + s.legend.String(), Data: s.data}, savePicture(c, live.Screenshot, s.path, s.image)
 }
 
 func (s *shot) pixels() (*image.RGBA, error) {
@@ -68,9 +69,10 @@ func (s *shot) annotate(ctx context.Context, c *call) error {
 			"number": node.Ref, "ref": "e" + strconv.Itoa(node.Ref), "role": node.Role,
 			"box": fields{"x": math.Round(x), "y": math.Round(y), "width": math.Round(box.Width), "height": math.Round(box.Height)},
 		}
-		if s.legend += fmt.Sprintf("\n   [%d] @e%[1]d %s", node.Ref, node.Role); node.Name != "" {
+		fmt.Fprintf(&s.legend, "\n   [%d] @e%[1]d %s", node.Ref, node.Role)
+		if node.Name != "" {
 			annotation["name"] = node.Name
-			s.legend += " " + strconv.Quote(node.Name)
+			fmt.Fprintf(&s.legend, " %q", node.Name)
 		}
 		annotations = append(annotations, annotation)
 	}

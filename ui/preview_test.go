@@ -170,6 +170,21 @@ func TestPreviewRates(t *testing.T) {
 	}
 }
 
+// A page that nothing draws gets one frame a second, and so would not get through these in any test's patience.
+func TestAPageAnimatesAlikeHoweverItIsWatched(t *testing.T) {
+	s := newScreen(t)
+	s.visit("/pad.html", "Pad")
+	s.reel("eval", `var drawn = 0, events = [];
+		for (const type of ["resize", "blur", "focus", "visibilitychange"]) addEventListener(type, () => events.push(type), true);
+		(function draw() { document.querySelector("textarea").value = ++drawn; requestAnimationFrame(draw) })()`)
+	for _, rate := range []string{"Every 1 s", "Live", "Paused"} {
+		s.setRate(rate)
+		s.reel("eval", "drawn = 0")
+		s.equals(s.inPage("drawn > 100"), "true")
+	}
+	s.equals(s.inPage("events.join()"), `""`)
+}
+
 func TestDialogsAreShownAndAnswered(t *testing.T) {
 	s := newScreen(t)
 	s.visit("/form.html", "Form")

@@ -46,10 +46,10 @@ func readCommands() []*command.Command {
 		quoting(textGetter("value", "Print what a field holds", (*page.Page).Value)),
 		textGetter("selector", "Print the most lasting selector that matches only this element", (*page.Page).LastingSelector),
 		quoting(getter("get attr", "Print an attribute", getAttribute)),
-		getter("get title", "Print the page's title", func(ctx context.Context, c *call, _ none) (result, error) {
+		quoting(getter("get title", "Print the page's title", func(ctx context.Context, c *call, _ none) (result, error) {
 			title, err := c.Page.Title(ctx)
-			return result{Text: title, Data: fields{"title": title}, Origin: c.Page.URL()}, err
-		}),
+			return result{Text: title, Data: fields{"title": title}}, err
+		})),
 		getter("get url", "Print the page's address", func(_ context.Context, c *call, _ none) (result, error) {
 			return urlResult(c.Page.URL()), nil
 		}),

@@ -50,7 +50,8 @@ type junitProblem struct {
 func writeJUnit(out io.Writer, report Report) error {
 	file := junitFile{
 		Name: "reel", Tests: len(report.Scripts), Time: junitTime(report.Millis),
-		Failures: report.Count(Failed), Errors: report.Count(Stopped), Skipped: report.Count(Skipped)}
+		Failures: report.Count(Failed), Errors: report.Count(Stopped), Skipped: report.Count(Skipped),
+	}
 	file.Suite.junitCounts, file.Suite.Timestamp = file.junitCounts, report.Started.UTC().Format(time.RFC3339)
 	for _, result := range report.Scripts {
 		file.Suite.Cases = append(file.Suite.Cases, junitCaseOf(result))

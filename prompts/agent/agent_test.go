@@ -29,6 +29,7 @@ func TestAgent(t *testing.T) {
 		"stuck": getsStuck, "interjection": hearsTheUser, "pages of data": paginates, "files and servers": handlesFiles,
 		"verdicts": judgesSteps, "going on": goesOn, "a huge page": fitsTheContext, "guards": keepsToGuards,
 		"secrets": keepsSecrets, "no proof": provesNothing, "a link that posts": holdsWhatALinkSends, "a download": replaysFiles,
+		"a new cookie": hidesACookieThatHasJustBeenSet,
 	} {
 		t.Run(name, func(t *testing.T) { test(newRig(t, home)) })
 	}

@@ -89,6 +89,7 @@ func (r *run) settleHolds(ctx context.Context) (held, refused bool, err error) {
 		// After one refusal, a page that tries again must not wear the user down.
 		answer := Answer{Allow: r.isAllowed(hold)}
 		if !answer.Allow && !refused {
+			r.learnSecrets(ctx)
 			if answer, err = r.ask(ctx, r.checkpointFor(hold)); err != nil {
 				return held, refused, err
 			}

@@ -3,6 +3,7 @@ package agent_test
 import (
 	"strings"
 
+	"reel/browser/secret"
 	"reel/prompts/agent"
 	"reel/scripts/runs"
 )
@@ -17,4 +18,12 @@ func keepsToGuards(r *rig) {
 	r.asks(agent.Guard, "fill .* allowed", allow)
 	r.ends(runs.Passed)
 	r.equals(strings.Contains(r.prompt(3), "PAGE_CONTENT") || strings.Contains(r.prompt(3), "truncated"), false)
+}
+
+func hidesACookieThatHasJustBeenSet(r *rig) {
+	r.options.URL = r.url + "/cookie"
+	r.approved("Renew it", plan("Renew"), turn("next", "click button", "get text p", "click button", "get text p", "click button", "get text p", "expect visible p"))
+	shown := describe(r.ends(runs.Passed))
+	r.matches(shown, secret.Hidden)
+	r.equals(strings.Contains(shown, "numbat"), false)
 }

@@ -38,9 +38,7 @@ func (r *run) observe(ctx context.Context) view {
 		page = "Tabs:\n" + tabs + "\n" + page
 	}
 	journal := look("errors") + "\n" + look("console") + "\n" + look("network", "requests")
-	// A person or a page may have typed a password since the last look.
-	known, _ := r.browser.daemon.Secrets(ctx)
-	r.keeper.Secrets.Add(known...)
+	r.learnSecrets(ctx)
 
 	v := view{url: r.hide(address), page: r.hide(page), captcha: captcha}
 	for line := range strings.SplitSeq(r.hide(journal), "\n") {
@@ -57,6 +55,14 @@ func (r *run) observe(ctx context.Context) view {
 	})
 	r.update(func(s *State) { s.URL = cmp.Or(v.url, s.URL) })
 	return v
+}
+
+// learnSecrets goes between reading from the browser and hiding what was read. A password may just have been typed
+// or a cookie set, and the keeper hears of those only later.
+func (r *run) learnSecrets(ctx context.Context) (known []string) {
+	known, _ = r.browser.daemon.Secrets(ctx)
+	r.keeper.Secrets.Add(known...)
+	return known
 }
 
 var refPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`ref=e\d+`) })

@@ -74,6 +74,7 @@ func (r *run) perform(ctx, turn context.Context, line Line) (done bool, err erro
 	if err != nil && turn.Err() != nil {
 		err = errors.New("the user interrupted this")
 	}
+	r.learnSecrets(ctx)
 	r.report(spell(line.Words), output, err)
 	return err == nil, context.Cause(ctx)
 }
@@ -128,7 +129,7 @@ func (r *run) drive(ctx, turn context.Context, words []string) (lasting []string
 // nameNewPassword makes a variable of a password that the model has read or made up. A stored run masks it, and
 // its script would type the mask.
 func (r *run) nameNewPassword(ctx context.Context, words []string) {
-	known, _ := r.browser.daemon.Secrets(ctx)
+	known := r.learnSecrets(ctx)
 	for at := 2; at < len(words); at++ {
 		if slices.Contains(known, words[at]) {
 			words[at] = r.takeIn(r.variables.addPassword(words[at]))

@@ -42,6 +42,7 @@ var pages = map[string]string{
 	"/puzzle":      `<h1>Prove it</h1><img alt="captcha" width=120 height=40 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><input name=captcha aria-label=Answer>`,
 	"/framed":      `<a href=/unsubscribe>Unsubscribe</a><iframe src="OTHER/"></iframe>`,
 	"/unsubscribe": `<body><script>fetch('/buy', {method: 'POST'}).then(() => document.body.append('Done', ' and Go' + 'ne'))</script>`,
+	"/cookie":      `<p></p><button onclick="document.cookie = 'sid=' + (document.querySelector('p').textContent = 'numbat' + Math.random())">Renew</button>`,
 	"/report":      "figures",
 	"/huge":        "<h1>Index</h1>" + strings.Repeat("<p><a href=/>An ordinary link</a> among much else</p>", 3000) + "<button>Launch rocket</button>",
 }

@@ -33,7 +33,10 @@ func (w *Witness) Next() (live.Evidence, error) {
 }
 
 // Finish asks for the rest of the evidence, after which the stream ends.
-func (w *Witness) Finish() error { return wire.Write(w.conn, wire.Message, nil) }
+func (w *Witness) Finish(ending live.Ending) error {
+	payload, _ := json.Marshal(ending)
+	return wire.Write(w.conn, wire.Message, payload)
+}
 
 // Secrets lists the passwords that the daemon knows at this moment, and the cookies and credentials of the client's session.
 // They must not be shown or stored.
@@ -43,7 +46,7 @@ func (c Client) Secrets(ctx context.Context) ([]string, error) {
 	dir, _ := filepath.Abs(c.Dir)
 	witness, err := c.Witness(ctx, live.Witness{Caller: &live.Caller{Dir: dir, Env: append(os.Environ(), c.Env...)}})
 	if err == nil {
-		err = witness.Finish()
+		err = witness.Finish(live.Ending{})
 	}
 	if err != nil {
 		return nil, err

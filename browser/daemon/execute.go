@@ -50,7 +50,11 @@ func (d *daemon) inSession(ctx context.Context, c *command.Call, line *command.L
 		return command.Result{}, err
 	}
 	if witness := d.witnessOf(c); witness != nil {
-		defer witness.trailOf(c.Session).step()
+		trail := witness.trailOf(c.Session)
+		if line.Command.Acts() {
+			trail.act()
+		}
+		defer trail.step()
 	}
 	ended := d.recordCommand(ctx, c, line)
 	result, err := withRefusals(ctx, c, line)

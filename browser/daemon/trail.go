@@ -21,8 +21,11 @@ type trail struct {
 	working sync.WaitGroup
 	ending  sync.Once
 
-	stepped   signal.Change
-	sinceStep atomic.Int64 // pictures
+	acted      signal.Change
+	actedAt    atomic.Int64 // in Unix milliseconds
+	stepped    signal.Change
+	sinceStep  atomic.Int64 // pictures
+	isPictured bool
 
 	revision  int
 	requests  map[int]live.Request // under way
@@ -45,6 +48,12 @@ func startTrail(w *witness, s *session.Session) *trail {
 	})
 	context.AfterFunc(life, s.OnClose(t.end))
 	return t
+}
+
+// act notes that a command which may change the page has begun.
+func (t *trail) act() {
+	t.actedAt.Store(time.Now().UnixMilli())
+	t.acted.Notify()
 }
 
 // step notes that a command has ended.

@@ -22,6 +22,10 @@ const (
 	longestRest = 2 * time.Second
 	// Until a document shows content, a frame is blank or shows the last one. Some never do.
 	blankPatience = 300 * time.Millisecond
+	// A run often ends on a new document that it only looks at, and a frame begun then would be paid for and never come.
+	lookPatience = 60 * time.Millisecond
+	// The last picture takes about 40 ms, which is too large a share of a shorter run.
+	quickRun = time.Second
 )
 
 func (t *trail) takePictures(ctx context.Context, p *page.Page) {
@@ -30,7 +34,7 @@ func (t *trail) takePictures(ctx context.Context, p *page.Page) {
 	for p != nil && p.URL() == "about:blank" && ctx.Err() == nil {
 		t.rest(ctx, p, time.Now(), picturePause, due)
 	}
-	for p != nil && p.AwaitContent(ctx, blankPatience) {
+	for p != nil && p.AwaitContent(ctx, blankPatience) && t.awaitUse(ctx, p, seen) {
 		width, asked := pictureWidth, time.Now()
 		if due.After(asked) {
 			width = smallWidth
@@ -52,6 +56,18 @@ func (t *trail) takePictures(ctx context.Context, p *page.Page) {
 	}
 }
 
+// awaitUse puts off a document's first picture for a moment, unless a command acts on it. It reports whether ctx still lasts.
+func (t *trail) awaitUse(ctx context.Context, p *page.Page, seen *live.Frame) bool {
+	if acted, arrived := t.acted.Next(), p.Arrived(); (seen == nil || seen.Arrived != arrived) && t.actedAt.Load() < arrived {
+		select {
+		case <-acted:
+		case <-time.After(lookPatience):
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err() == nil
+}
+
 // rest waits for a step or the end of quiet, and then until due. A document that is first painted after since cuts it short.
 func (t *trail) rest(ctx context.Context, p *page.Page, since time.Time, quiet time.Duration, due time.Time) {
 	ctx, cancel := context.WithCancel(ctx)
@@ -70,15 +86,24 @@ func (t *trail) rest(ctx context.Context, p *page.Page, since time.Time, quiet t
 }
 
 func (t *trail) tellFrame(frame *live.Frame) {
+	t.isPictured = true
 	t.witness.tell(live.Evidence{Time: frame.Time, Frame: frame, Session: t.session.Name})
 }
 
 // takeLastLook reports the page as the run leaves it. No frame of the screencast is sure to show the last step's result.
 func (t *trail) takeLastLook(ctx context.Context, p *page.Page) {
 	var sight page.Sight
-	frame, err := p.FrameNow(page.WithSight(ctx, &sight))
-	_, _, changes := sight.Seen()
-	if t.witness.tell(changes...); err == nil && p.URL() != "about:blank" {
+	if ctx = page.WithSight(ctx, &sight); t.isPictured && t.isQuickPass() {
+		p.Glance(ctx)
+	} else if frame, err := p.FrameNow(ctx); err == nil && p.URL() != "about:blank" {
 		t.tellFrame(frame)
 	}
+	_, _, changes := sight.Seen()
+	t.witness.tell(changes...)
+}
+
+// isQuickPass reports a script of a suite that has nothing to explain, and would be much the slower for a last picture.
+func (t *trail) isQuickPass() bool {
+	w := t.witness
+	return w.inSuite.Load() && !w.troubled.Load() && time.Since(w.began) < quickRun && t.session.BrowserStarted().Before(w.began)
 }

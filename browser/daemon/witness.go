@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"reel/browser/command"
@@ -28,6 +29,9 @@ type witness struct {
 	known       *secret.Set    // the daemon's
 	private     secret.Set     // those, and the run's own: its keeper's and its sessions' cookies
 	secretsSent int
+	began       time.Time
+	inSuite     atomic.Bool // whether `reel run` started the script
+	troubled    atomic.Bool // whether anything in the run has failed
 
 	mu     sync.Mutex
 	trails map[*session.Session]*trail
@@ -38,11 +42,11 @@ type witness struct {
 // evidencePause lets quick steps share one look at the cookies and one write.
 const evidencePause = 40 * time.Millisecond
 
-// testify serves a keeper until it sends a frame, which asks for the rest of the evidence.
+// testify serves a keeper until it sends its live.Ending.
 func (d *daemon) testify(ctx context.Context, conn net.Conn, reader io.Reader, request []byte) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	w := &witness{life: ctx, changed: &d.sessions.Changed, known: &d.sessions.Secrets, trails: map[*session.Session]*trail{}}
+	w := &witness{life: ctx, changed: &d.sessions.Changed, known: &d.sessions.Secrets, began: time.Now(), trails: map[*session.Session]*trail{}}
 	if json.Unmarshal(request, &w.Witness) != nil {
 		return
 	}
@@ -59,7 +63,10 @@ func (d *daemon) testify(ctx context.Context, conn net.Conn, reader io.Reader, r
 	running, end := context.WithCancel(ctx)
 	go func() {
 		defer end()
-		_, _, _ = wire.Read(reader)
+		var ending live.Ending
+		if _, payload, _ := wire.Read(reader); json.Unmarshal(payload, &ending) != nil || !ending.Passed {
+			w.troubled.Store(true)
+		}
 	}()
 	for running.Err() == nil {
 		told := w.told.Next()
@@ -150,7 +157,11 @@ func (w *witness) trailOf(s *session.Session) *trail {
 // hear passes on a command's event, with what the command saw.
 func (w *witness) hear(c *command.Call, event live.Event, outcome *command.Outcome, sight *page.Sight, proposal *live.Proposal) {
 	event.Line, _ = strconv.Atoi(c.Getenv(live.LineVariable))
+	if event.Exit != 0 || c.Getenv(live.UnfailedVariable) == "" {
+		w.troubled.Store(true)
+	}
 	if !event.Done {
+		w.inSuite.Store(c.Getenv(command.ScopeVariable) != "")
 		w.tell(live.Evidence{Time: event.Time, Command: &event})
 		return
 	}

@@ -8,6 +8,9 @@ const (
 	LineVariable = "REEL_LINE"
 )
 
+// UnfailedVariable is set for as long as no command of the script has failed, Reel's or any other.
+const UnfailedVariable = "REEL_UNFAILED"
+
 // Witness opens a stream of Evidence about the calls of one run, in whichever session.
 type Witness struct {
 	Run string `json:"run"`
@@ -17,6 +20,11 @@ type Witness struct {
 	Known map[string]Likeness `json:"known,omitempty"`
 	// Caller asks for the secrets of its session too, as they are now.
 	Caller *Caller `json:"caller,omitempty"`
+}
+
+// Ending is a keeper's last message, which asks for the rest of the evidence.
+type Ending struct {
+	Passed bool `json:"passed"`
 }
 
 // Caller is what decides which session a client's commands go to.

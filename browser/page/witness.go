@@ -84,6 +84,9 @@ func (p *Page) AwaitContent(ctx context.Context, patience time.Duration) bool {
 	return ctx.Err() == nil
 }
 
+// Glance only fetches the page's latest changes for the context's Sight.
+func (p *Page) Glance(ctx context.Context) { _ = p.onTop(ctx, &viewport{}, "view") }
+
 // FrameNow is a frame that shows all that has happened so far.
 func (p *Page) FrameNow(ctx context.Context) (*live.Frame, error) {
 	var view viewport

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -25,6 +26,7 @@ type browser struct {
 	users int    // guarded by the pool
 	start sync.Once
 	err   error
+	ready time.Time
 
 	root     *devtools.Target
 	stop     func()
@@ -66,6 +68,7 @@ func (p *pool) acquire(ctx context.Context, options Options) (*browser, error) {
 	p.mu.Unlock()
 	b.start.Do(func() {
 		if b.err = b.launch(ctx, options, p.scratch); b.err == nil {
+			b.ready = time.Now()
 			b.root.AfterEnd(func() {
 				if p.withdraw(b) {
 					b.stop()

@@ -119,6 +119,9 @@ func (s *Session) Browser() (*devtools.Target, proto.BrowserBrowserContextID) {
 	return s.browser.root, s.context
 }
 
+// BrowserStarted is when the session's browser, which it may share, became ready.
+func (s *Session) BrowserStarted() time.Time { return s.browser.ready }
+
 // IsStarting reports a session that takes no commands yet.
 func (s *Session) IsStarting() bool {
 	select {

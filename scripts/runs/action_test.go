@@ -41,3 +41,24 @@ func TestPicturesOfAClickThatScrollsAndLeadsToAnotherPage(t *testing.T) {
 		}
 	}
 }
+
+func TestAPassShowsNoPictureForStepsAfterItsLast(t *testing.T) {
+	const log = `{"start":{"version":1},"time":1}
+{"command":{"id":1,"done":true,"time":1000,"ms":100},"time":1100}
+{"picture":{"time":1090,"file":"form"},"time":1090}
+{"command":{"id":2,"done":true,"time":1105,"ms":5},"time":1110}
+`
+	// A run that was killed had its screencast going, and so a page with no newer picture was still.
+	for end, want := range map[string]string{`{"end":{"outcome":"passed"},"time":1200}` + "\n": "", "": "form"} {
+		store := runs.Store{Dir: t.TempDir()}
+		_ = os.Mkdir(filepath.Join(store.Dir, "1"), 0o700)
+		_ = os.WriteFile(filepath.Join(store.Dir, "1", "events.jsonl"), []byte(log+end), 0o600)
+		run, err := store.Read("1")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if first, second := run.Steps[0], run.Steps[1]; first.After != "form" || second.Before != want || second.After != want {
+			t.Errorf("a run that has %s shows %q, then %q and %q", run.Outcome, first.After, second.Before, second.After)
+		}
+	}
+}

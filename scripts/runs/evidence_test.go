@@ -188,3 +188,48 @@ reel hover 'li >> has=Alice >> role=button[name="Delete"]'
 		}
 	}
 }
+
+func TestOnlyAQuickPassGoesWithoutALastPicture(t *testing.T) {
+	p := newProject(t, "")
+	p.write(p.page, `<body style="background:blue"><button onclick="document.body.style.background='lime'">Go</button>`)
+	const steps = "reel open \"$SHOP\"\nsleep 0.3\nreel click button\nreel get title\n"
+	// The first script has to start the browser, and `reel run` keeps that for the others.
+	scripts := []struct {
+		name, text string
+		mayLack    bool
+	}{
+		{"first", steps + "reel close", false},
+		{"quick", steps + "reel close", true},
+		{"quick without close", steps, true},
+		{"slow", "sleep 1\n" + steps + "reel close", false},
+		{"with no other picture", "reel open 'data:text/html,<body bgcolor=lime>'\nreel close", false},
+		{"failed by bash", steps + "false", false},
+		{"failed by bash before a trap", "set -e\nend() { :; reel close; }\ntrap end EXIT\n" + steps + "false", false},
+		{"exited before a trap", "trap 'reel close' EXIT\n" + steps + "exit 3", false},
+		{"failed in a child", steps + "exec sh -c 'reel eval nothing; reel close; exit 1'", false},
+	}
+	args := []string{"run", "-j", "1"}
+	for _, script := range scripts {
+		args = append(args, filepath.Join(filepath.Dir(p.script), script.name+".sh"))
+		p.write(args[len(args)-1], script.text+"\n")
+	}
+	output, _ := p.home.Command(args...).CombinedOutput()
+	list, _ := p.store.List()
+	if slices.Reverse(list); len(list) != len(scripts) {
+		t.Fatalf("%d runs of %d scripts:\n%s", len(list), len(scripts), output)
+	}
+	for i, script := range scripts {
+		run, _ := p.store.Read(list[i].ID)
+		last := run.Steps[len(run.Steps)-1]
+		if last.After == "" && script.mayLack && len(run.Pictures) > 0 {
+			continue
+		}
+		picture, err := jpeg.Decode(strings.NewReader(p.file(run, last.After)))
+		if err != nil {
+			t.Fatal(script.name, err)
+		}
+		if _, green, blue, _ := picture.At(200, 200).RGBA(); green < 0xe000 || blue > 0x2000 {
+			t.Errorf("%s: the picture of the last step is from before its result", script.name)
+		}
+	}
+}

@@ -171,10 +171,10 @@ func (k *Keeper) write(e entry) {
 const lastEvidence = 5 * time.Second
 
 // Gather waits for the last evidence. After it the run can be read with all its steps, and Secrets is whole.
-func (k *Keeper) Gather() {
+func (k *Keeper) Gather(outcome Outcome) {
 	k.mu.Lock()
 	k.finishing = true
-	_ = k.witness.Finish()
+	_ = k.witness.Finish(live.Ending{Passed: outcome == Passed})
 	k.mu.Unlock()
 	defer time.AfterFunc(lastEvidence, k.stop).Stop()
 	<-k.listened
@@ -183,7 +183,7 @@ func (k *Keeper) Gather() {
 
 // End closes the run, and returns it as it will be listed.
 func (k *Keeper) End(end End) (Summary, error) {
-	k.Gather()
+	k.Gather(end.Outcome)
 	k.write(entry{End: &end}.masked(k.Secrets.Mask))
 	err := errors.Join(k.problem, k.log.Close(), k.maskLateSecrets(), k.lock.Close())
 	summary, unread := k.store.Summarise(k.ID)

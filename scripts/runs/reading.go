@@ -74,7 +74,12 @@ func (r *reading) finish() Run {
 	for i := range r.Steps {
 		step := &r.Steps[i]
 		step.Number, step.Review = i+1, r.reviews[i+1]
-		step.choosePictures(bySession[step.Session], r.Steps[i+1:])
+		pictures := bySession[step.Session]
+		isLater := len(pictures) > 0 && step.Time > pictures[len(pictures)-1].Time
+		// A quick pass gets no last picture, and an earlier one must not pose as what its last commands saw.
+		if !isLater || r.Outcome != Passed || step.Remark != nil {
+			step.choosePictures(pictures, r.Steps[i+1:])
+		}
 	}
 	return r.Run
 }

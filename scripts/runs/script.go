@@ -50,7 +50,7 @@ func (s Store) RunScript(ctx context.Context, namespace string, script shell.Scr
 	end := End{Outcome: Outcome(result.Outcome), Exit: result.Exit, Output: result.Tail}
 	if unstarted != nil {
 		end = End{Outcome: Failed, Exit: 1, Failure: &Failure{Message: unstarted.Error()}}
-	} else if keeper.Gather(); result.Outcome != shell.Passed {
+	} else if keeper.Gather(end.Outcome); result.Outcome != shell.Passed {
 		this, _ := s.Read(keeper.ID)
 		end.Failure = failureOf(result, script.Debugger)
 		end.Failure.Mend = this.mend(source.Text, end.Failure.Line, good)

@@ -3,13 +3,15 @@
 # Reel sets __reel__source (the script), __reel__desk (a folder of this run's own) and __reel__run.
 
 export -n __reel__report
-export REEL_LINE= # Each command tells the daemon where in the script it stands.
+export REEL_LINE= # Each command tells the daemon where in the script it stands,
+export REEL_UNFAILED=1 # and whether all has gone well so far.
 __reel__second= __reel__command= __reel__pid= __reel__parent=0 __reel__gate= __reel__hidden= __reel__functrace=
 __reel__status=0 __reel__hot=0
 __reel__skip=(0) __reel__hits=(0) __reel__failed=(0)
 
 # The trap passes $_ as the last argument, which puts it back.
 __reel_line() {
+  ((!__reel__status)) || REEL_UNFAILED=
   # Of a sampled line's failures, which may be a condition's, only the first are reported.
   if ((__reel__status && __reel__hot && __reel__skip[$1] > 0 && __reel__failed[__reel__hot]++ > 20)); then
     __reel__hot=$1
@@ -77,6 +79,7 @@ __reel_ask() {
 __reel_make_way() {
   [[ -n $__reel__functrace ]] || builtin set +T
   [[ $BASH_COMMAND != *' DEBUG'* ]] || ! __reel_has_exit || builtin trap - EXIT
+  REEL_UNFAILED=
   __reel_tell "displaced $__reel__run $__reel__line"
 }
 

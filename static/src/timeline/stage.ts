@@ -26,6 +26,13 @@ function viewsOf(run: Run, step: Step): Record<string, string | undefined> {
   return { Before: step.before, ...(Action && { Action }), After: step.after };
 }
 
+function whyNoPicture(run: Run, step: Step, view: View): string {
+  if (view === "Baseline") return "There was no baseline.";
+  const isLater = step.time > (run.pictures.at(-1)?.time ?? Infinity);
+  const isQuickPass = isLater && run.outcome === "passed" && step.time - run.started < 1000;
+  return `No picture of this moment.${isQuickPass ? " A script that passes within a second is not held up for one." : ""}`;
+}
+
 /** The large picture of one run, with the step's target marked. */
 export class Stage {
   private readonly root: HTMLElement;
@@ -64,7 +71,7 @@ export class Stage {
     const isEarly = typeof view === "number" ? file !== step?.after : view === "Before" || view === "Action";
     fillCells(this.root, { ".which": which, ".address": (step && isEarly ? urlBefore(run, step) : step?.url) ?? "" });
     if (!step) this.explain(run.steps.length ? "This run has no such step." : "The run has used no browser.");
-    else if (!file) this.explain(view === "Baseline" ? "There was no baseline." : "No picture of this moment.");
+    else if (!file) this.explain(whyNoPicture(run, step, view));
     else this.load(run, file, file === views.Action ? actionOf(run, step)?.box : undefined);
   }
 

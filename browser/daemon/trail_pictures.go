@@ -13,9 +13,9 @@ import (
 
 const (
 	pictureWidth, smallWidth = 800, 480
-	// Each pause earns a frame, and a burst of them can be saved up. A new document gets a small one even if none is earned.
+	// Each pause earns a frame, and a burst of them can be saved up. A new document can get a small one a pause early.
 	pictureBurst = 4
-	picturePause = 150 * time.Millisecond
+	picturePause = 200 * time.Millisecond
 	// Where the processors are busy a frame is slow to come, and the pause after it grows with that wait.
 	pausePerWait, longestPause = 10, 500 * time.Millisecond
 	// A page that moves by itself is pictured ever more rarely until the next step.
@@ -32,7 +32,7 @@ func (t *trail) takePictures(ctx context.Context, p *page.Page) {
 	var seen *live.Frame
 	due, pause, isStill := time.Now().Add(picturePause), picturePause, false
 	for p != nil && p.URL() == "about:blank" && ctx.Err() == nil {
-		t.rest(ctx, p, time.Now(), picturePause, due)
+		t.rest(ctx, p, time.Now(), picturePause, due, pause)
 	}
 	for p != nil && p.AwaitContent(ctx, blankPatience) && t.awaitUse(ctx, p, seen) {
 		width, asked := pictureWidth, time.Now()
@@ -47,11 +47,11 @@ func (t *trail) takePictures(ctx context.Context, p *page.Page) {
 			pause = min(max(pausePerWait*time.Since(asked), picturePause), longestPause)
 		}
 		isStill = seen != nil && frame.Arrived == seen.Arrived && bytes.Equal(frame.JPEG, seen.JPEG)
-		seen, due = frame, time.Now().Add(min(max(time.Until(due), -pictureBurst*picturePause), 0)+pause)
+		seen, due = frame, time.Now().Add(min(max(time.Until(due), -pictureBurst*picturePause), pause)+pause)
 		if !isStill { // Watching a still page costs nothing.
 			t.tellFrame(frame)
 			unprompted := max(t.sinceStep.Add(1)-pictureBurst, 0)
-			t.rest(ctx, p, time.UnixMilli(frame.Time), min(time.Duration(unprompted)*picturePause, longestRest), due)
+			t.rest(ctx, p, time.UnixMilli(frame.Time), min(time.Duration(unprompted)*picturePause, longestRest), due, pause)
 		}
 	}
 }
@@ -68,12 +68,13 @@ func (t *trail) awaitUse(ctx context.Context, p *page.Page, seen *live.Frame) bo
 	return ctx.Err() == nil
 }
 
-// rest waits for a step or the end of quiet, and then until due. A document that is first painted after since cuts it short.
-func (t *trail) rest(ctx context.Context, p *page.Page, since time.Time, quiet time.Duration, due time.Time) {
+// rest waits for a step or the end of quiet, and then until due.
+// A document that is first painted after since cuts it short, by no more than advance.
+func (t *trail) rest(ctx context.Context, p *page.Page, since time.Time, quiet time.Duration, due time.Time, advance time.Duration) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
-		if p.AwaitFirstPaint(ctx, since) == nil {
+		if p.AwaitFirstPaint(ctx, since) == nil && page.Sleep(ctx, time.Until(due)-advance) == nil {
 			cancel()
 		}
 	}()

@@ -40,7 +40,7 @@ type witness struct {
 }
 
 // evidencePause lets quick steps share one look at the cookies and one write.
-const evidencePause = 40 * time.Millisecond
+const evidencePause = 80 * time.Millisecond
 
 // testify serves a keeper until it sends its live.Ending.
 func (d *daemon) testify(ctx context.Context, conn net.Conn, reader io.Reader, request []byte) {
@@ -169,7 +169,7 @@ func (w *witness) hear(c *command.Call, event live.Event, outcome *command.Outco
 	event.Target, event.Files, event.Proposal, event.Warnings = target, c.Files, proposal, outcome.Warnings
 	if c.Session != nil {
 		if _, tab := c.Session.Tabs(); tab != nil {
-			event.URL = tab.Page.URL()
+			event.URL, event.Arrived = tab.Page.URL(), tab.Page.Arrived()
 		}
 	}
 	w.tell(append(changes, live.Evidence{Time: time.Now().UnixMilli(), Command: &event})...)

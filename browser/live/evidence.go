@@ -49,8 +49,9 @@ type Evidence struct {
 
 // Sighting is what a command of a run saw of the page.
 type Sighting struct {
-	Line     int       `json:"line,omitempty"` // of the script
-	URL      string    `json:"url,omitempty"`  // when it ended
+	Line     int       `json:"line,omitempty"`    // of the script
+	URL      string    `json:"url,omitempty"`     // when it ended
+	Arrived  int64     `json:"arrived,omitempty"` // of the document that was there then, as in a View
 	Target   *Target   `json:"target,omitempty"`
 	Files    []File    `json:"files,omitempty"`
 	Proposal *Proposal `json:"proposal,omitempty"`

@@ -2,7 +2,6 @@ package runs
 
 import (
 	"slices"
-	"sort"
 
 	"reel/browser/live"
 )
@@ -64,12 +63,9 @@ func (run *Run) actedBy(step Step) int64 {
 
 // picturesAround starts at the picture that a step began with.
 func (run *Run) picturesAround(step Step) []Picture {
-	until := func(time int64) int {
-		return sort.Search(len(run.Pictures), func(i int) bool { return run.Pictures[i].Time > time })
-	}
-	from := max(until(step.Time)-1, 0)
+	from := max(countUntil(run.Pictures, step.Time)-1, 0)
 	for from > 0 && run.Pictures[from].Session != step.Session {
 		from--
 	}
-	return run.Pictures[from:until(step.Time+int64(step.Millis)+firstDrawing)]
+	return run.Pictures[from:countUntil(run.Pictures, step.Time+int64(step.Millis)+firstDrawing)]
 }

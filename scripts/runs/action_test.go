@@ -9,6 +9,18 @@ import (
 	"reel/scripts/runs"
 )
 
+func readLog(t *testing.T, log string) *runs.Run {
+	t.Helper()
+	store := runs.Store{Dir: t.TempDir()}
+	_ = os.Mkdir(filepath.Join(store.Dir, "1"), 0o700)
+	_ = os.WriteFile(filepath.Join(store.Dir, "1", "events.jsonl"), []byte(log), 0o600)
+	run, err := store.Read("1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run
+}
+
 func TestPicturesOfAClickThatScrollsAndLeadsToAnotherPage(t *testing.T) {
 	picture := func(time int, file string, arrived, scroll int) string {
 		return fmt.Sprintf(`{"picture":{"time":%d,"file":%q,"width":800,"height":600,"view":{"arrived":%d,"scroll":[0,%d]}},"time":%[1]d}`+"\n",
@@ -25,13 +37,7 @@ func TestPicturesOfAClickThatScrollsAndLeadsToAnotherPage(t *testing.T) {
 		picture(900, "near", 5, 200):                                      "near at 500, then next",
 		picture(900, "top", 5, 0):                                         "then next",
 	} {
-		store := runs.Store{Dir: t.TempDir()}
-		_ = os.Mkdir(filepath.Join(store.Dir, "1"), 0o700)
-		_ = os.WriteFile(filepath.Join(store.Dir, "1", "events.jsonl"), []byte(steps+pictures+next), 0o600)
-		run, err := store.Read("1")
-		if err != nil {
-			t.Fatal(err)
-		}
+		run := readLog(t, steps+pictures+next)
 		got := "then " + run.Steps[0].After
 		if action := run.Action(run.Steps[0]); action != nil {
 			got = fmt.Sprintf("%s at %v, %s", action.File, action.Box[1], got)
@@ -50,15 +56,27 @@ func TestAPassShowsNoPictureForStepsAfterItsLast(t *testing.T) {
 `
 	// A run that was killed had its screencast going, and so a page with no newer picture was still.
 	for end, want := range map[string]string{`{"end":{"outcome":"passed"},"time":1200}` + "\n": "", "": "form"} {
-		store := runs.Store{Dir: t.TempDir()}
-		_ = os.Mkdir(filepath.Join(store.Dir, "1"), 0o700)
-		_ = os.WriteFile(filepath.Join(store.Dir, "1", "events.jsonl"), []byte(log+end), 0o600)
-		run, err := store.Read("1")
-		if err != nil {
-			t.Fatal(err)
-		}
+		run := readLog(t, log+end)
 		if first, second := run.Steps[0], run.Steps[1]; first.After != "form" || second.Before != want || second.After != want {
 			t.Errorf("a run that has %s shows %q, then %q and %q", run.Outcome, first.After, second.Before, second.After)
 		}
+	}
+}
+
+func TestAStepShowsNoPictureOfAnotherPage(t *testing.T) {
+	run := readLog(t, `{"start":{"version":1},"time":1}
+{"command":{"id":1,"done":true,"time":1000,"ms":50,"arrived":1020},"time":1050}
+{"picture":{"time":1060,"file":"first","view":{"arrived":1020}},"time":1060}
+{"command":{"id":2,"done":true,"time":1070,"ms":30,"arrived":1090},"time":1100}
+{"command":{"id":3,"done":true,"time":1105,"ms":5,"arrived":1090},"time":1110}
+{"command":{"id":4,"done":true,"time":1115,"ms":30,"arrived":1130},"time":1145}
+{"picture":{"time":1170,"file":"third","view":{"arrived":1130}},"time":1170}
+`)
+	var got string
+	for _, step := range run.Steps {
+		got += fmt.Sprintf("[%s|%s]", step.Before, step.After)
+	}
+	if want := "[|first][first|][|][|third]"; got != want {
+		t.Errorf("wanted %s, but got %s", want, got)
 	}
 }

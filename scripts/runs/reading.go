@@ -67,20 +67,10 @@ func (r *reading) finish() Run {
 		}
 	}
 	r.Steps = withRemarks(r.Steps, r.remarks)
-	bySession := map[string][]Picture{}
-	for _, picture := range r.Pictures {
-		bySession[picture.Session] = append(bySession[picture.Session], picture)
-	}
 	for i := range r.Steps {
-		step := &r.Steps[i]
-		step.Number, step.Review = i+1, r.reviews[i+1]
-		pictures := bySession[step.Session]
-		isLater := len(pictures) > 0 && step.Time > pictures[len(pictures)-1].Time
-		// A quick pass gets no last picture, and an earlier one must not pose as what its last commands saw.
-		if !isLater || r.Outcome != Passed || step.Remark != nil {
-			step.choosePictures(pictures, r.Steps[i+1:])
-		}
+		r.Steps[i].Number, r.Steps[i].Review = i+1, r.reviews[i+1]
 	}
+	r.choosePictures()
 	return r.Run
 }
 
@@ -94,34 +84,5 @@ func (step *Step) add(e entry) {
 		step.Requests = append(step.Requests, *e.Request)
 	case e.Kept != nil:
 		step.Downloads = append(slices.DeleteFunc(step.Downloads, func(moved Kept) bool { return moved.ID == e.Kept.ID }), *e.Kept)
-	}
-}
-
-// drawing is how long after a change its frame may arrive, in milliseconds.
-const drawing = 100
-
-// choosePictures takes for After the last frame before the next step, or else one that was being drawn by then.
-func (step *Step) choosePictures(pictures []Picture, later []Step) {
-	until := func(time int64) int {
-		return sort.Search(len(pictures), func(i int) bool { return pictures[i].Time > time })
-	}
-	ended, after := step.Time+int64(step.Millis), len(pictures)
-	if len(later) > 0 {
-		after = until(later[0].Time)
-	}
-	if after < len(pictures) && (after == 0 || after == until(ended) && pictures[after].Time < ended+drawing) {
-		after++
-	}
-	// A page that had arrived by the step's end may be drawn much later.
-	for i := after; i > 0 && i < until(ended+firstDrawing) && pictures[i].Arrived <= ended+1; i++ {
-		if pictures[i].Arrived > pictures[after-1].Arrived || pictures[i].corrects(pictures[after-1]) {
-			after = i + 1
-		}
-	}
-	if before := until(step.Time); before > 0 {
-		step.Before = pictures[before-1].File
-	}
-	if after > 0 {
-		step.After = pictures[after-1].File
 	}
 }

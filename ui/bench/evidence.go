@@ -12,14 +12,17 @@ import (
 func (b *bench) measureEvidence() {
 	order := fmt.Sprintf("reel open %s/form.html\nWAIT\nreel snapshot -i\nreel fill '#name' Ada\nreel select '#country' Peru\n"+
 		"reel check '#terms'\nreel click '#send'\nWAIT\nreel expect text h1 'Thanks Ada'\n", b.site)
+	quick, short := strings.ReplaceAll(order, "WAIT", ":"), fmt.Sprintf(shortScript, b.site, suiteSize)
 	for _, row := range []struct {
 		name, script string
-		copies       int
+		copies, jobs int
 	}{
-		{"evidence of the script", strings.ReplaceAll(order, "WAIT", "reel wait --load networkidle"), 1},
-		{"evidence of one order with no waits", strings.ReplaceAll(order, "WAIT", ":"), 1},
-		{"evidence of ten orders with no waits", strings.Repeat(strings.ReplaceAll(order, "WAIT", ":"), 10), 1},
-		{"evidence of 8 of the suite's scripts, 2 at a time", fmt.Sprintf(shortScript, b.site, suiteSize), 8},
+		{"evidence of the script", strings.ReplaceAll(order, "WAIT", "reel wait --load networkidle"), 1, 1},
+		{"evidence of one order with no waits", quick, 1, 1},
+		{"evidence of ten orders with no waits", strings.Repeat(quick, 10), 1, 1},
+		{"evidence of 4 scripts of five such orders, 2 at a time", strings.Repeat(quick, 5), 4, suiteJobs},
+		{"evidence of 8 of the suite's scripts, 1 at a time", short, 8, 1},
+		{"evidence of 8 of the suite's scripts, 2 at a time", short, 8, suiteJobs},
 	} {
 		if !b.only.MatchString(row.name) {
 			continue
@@ -34,7 +37,7 @@ func (b *bench) measureEvidence() {
 				}
 				time.Sleep(10 * pause) // The browser is still clearing away the last round's session.
 				b.reel.spent = 0
-				b.reel.expect(b.reel.timed("run", "-j", fmt.Sprint(suiteJobs), dir), fmt.Sprint(row.copies, " passed"))
+				b.reel.expect(b.reel.timed("run", "-j", fmt.Sprint(row.jobs), dir), fmt.Sprint(row.copies, " passed"))
 				times[i] = append(times[i], b.reel.spent)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -27,20 +28,24 @@ func (b *bench) measureEvidence() {
 		if !b.only.MatchString(row.name) {
 			continue
 		}
-		b.reel.do("open", "about:blank") // The browser's start is no part of it.
+		// The browser's start is no part of it. Scripts always have a LANG, and share only a browser with the same.
+		reel := *b.reel
+		reel.env = append(slices.Clone(reel.env), "LANG=C.UTF-8")
+		reel.do("--session", "evidence", "open", "about:blank")
 		dir := must(os.MkdirTemp(b.dir, "evidence"))
 		var times [2][]time.Duration
-		for range 11 {
+		for range 15 {
 			for i, opening := range []string{"set -e\n", "set -e; unset REEL_RUN\n"} {
 				for n := range row.copies {
 					check(os.WriteFile(filepath.Join(dir, fmt.Sprint(n, ".sh")), []byte(opening+row.script), 0o600))
 				}
 				time.Sleep(10 * pause) // The browser is still clearing away the last round's session.
-				b.reel.spent = 0
-				b.reel.expect(b.reel.timed("run", "-j", fmt.Sprint(row.jobs), dir), fmt.Sprint(row.copies, " passed"))
-				times[i] = append(times[i], b.reel.spent)
+				reel.spent = 0
+				reel.expect(reel.timed("run", "-j", fmt.Sprint(row.jobs), dir), fmt.Sprint(row.copies, " passed"))
+				times[i] = append(times[i], reel.spent)
 			}
 		}
+		reel.do("--session", "evidence", "close")
 		with, without := median(times[0]), median(times[1])
 		fmt.Printf("| %s | %s, and %s without: %+.0f%% |\n", row.name, milliseconds(with), milliseconds(without), 100*(with.Seconds()/without.Seconds()-1))
 	}

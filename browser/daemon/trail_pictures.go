@@ -106,5 +106,5 @@ func (t *trail) takeLastLook(ctx context.Context, p *page.Page) {
 // isQuickPass reports a script of a suite that has nothing to explain, and would be much the slower for a last picture.
 func (t *trail) isQuickPass() bool {
 	w := t.witness
-	return w.inSuite.Load() && !w.troubled.Load() && time.Since(w.began) < quickRun && t.session.BrowserStarted().Before(w.began)
+	return w.hurried.Load() && !w.troubled.Load() && time.Since(w.began) < quickRun && t.session.BrowserStarted().Before(w.began)
 }

@@ -30,7 +30,7 @@ type witness struct {
 	private     secret.Set     // those, and the run's own: its keeper's and its sessions' cookies
 	secretsSent int
 	began       time.Time
-	inSuite     atomic.Bool // whether `reel run` started the script
+	hurried     atomic.Bool // whether the script is part of a suite that does not insist on last pictures
 	troubled    atomic.Bool // whether anything in the run has failed
 
 	mu     sync.Mutex
@@ -161,7 +161,7 @@ func (w *witness) hear(c *command.Call, event live.Event, outcome *command.Outco
 		w.troubled.Store(true)
 	}
 	if !event.Done {
-		w.inSuite.Store(c.Getenv(command.ScopeVariable) != "")
+		w.hurried.Store(c.Getenv(command.ScopeVariable) != "" && c.Getenv(live.LastPictureVariable) == "")
 		w.tell(live.Evidence{Time: event.Time, Command: &event})
 		return
 	}

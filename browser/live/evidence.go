@@ -11,6 +11,9 @@ const (
 // UnfailedVariable is set for as long as no command of the script has failed, Reel's or any other.
 const UnfailedVariable = "REEL_UNFAILED"
 
+// LastPictureVariable asks for a last picture of even a script that passes quickly.
+const LastPictureVariable = "REEL_LAST_PICTURE"
+
 // Witness opens a stream of Evidence about the calls of one run, in whichever session.
 type Witness struct {
 	Run string `json:"run"`

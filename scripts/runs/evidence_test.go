@@ -208,28 +208,38 @@ func TestOnlyAQuickPassGoesWithoutALastPicture(t *testing.T) {
 		{"exited before a trap", "trap 'reel close' EXIT\n" + steps + "exit 3", false},
 		{"failed in a child", steps + "exec sh -c 'reel eval nothing; reel close; exit 1'", false},
 	}
-	args := []string{"run", "-j", "1"}
+	var paths []string
 	for _, script := range scripts {
-		args = append(args, filepath.Join(filepath.Dir(p.script), script.name+".sh"))
-		p.write(args[len(args)-1], script.text+"\n")
+		paths = append(paths, filepath.Join(filepath.Dir(p.script), script.name+".sh"))
+		p.write(paths[len(paths)-1], script.text+"\n")
 	}
-	output, _ := p.home.Command(args...).CombinedOutput()
-	list, _ := p.store.List()
-	if slices.Reverse(list); len(list) != len(scripts) {
-		t.Fatalf("%d runs of %d scripts:\n%s", len(list), len(scripts), output)
+	run := func(args ...string) []runs.Summary {
+		_ = os.RemoveAll(p.store.Dir)
+		_ = p.home.Command(append([]string{"run", "-j", "1"}, args...)...).Run()
+		list, _ := p.store.List()
+		slices.Reverse(list)
+		return list
 	}
-	for i, script := range scripts {
-		run, _ := p.store.Read(list[i].ID)
+	check := func(summary runs.Summary, mayLack bool) {
+		run, _ := p.store.Read(summary.ID)
 		last := run.Steps[len(run.Steps)-1]
-		if last.After == "" && script.mayLack && len(run.Pictures) > 0 {
-			continue
+		if mayLack && len(run.Pictures) > 0 {
+			return
+		}
+		if last.After == "" {
+			t.Fatalf("%s: the last step has no picture", run.Name)
 		}
 		picture, err := jpeg.Decode(strings.NewReader(p.file(run, last.After)))
 		if err != nil {
-			t.Fatal(script.name, err)
+			t.Fatal(run.Name, err)
 		}
 		if _, green, blue, _ := picture.At(200, 200).RGBA(); green < 0xe000 || blue > 0x2000 {
-			t.Errorf("%s: the picture of the last step is from before its result", script.name)
+			t.Errorf("%s: the picture of the last step is from before its result", run.Name)
 		}
 	}
+	list := run(paths...)
+	for i, script := range scripts {
+		check(list[i], script.mayLack)
+	}
+	check(run("--last-picture", paths[0], paths[1])[1], false)
 }

@@ -13,6 +13,7 @@ import (
 
 	"reel/browser/command"
 	"reel/browser/home"
+	"reel/browser/live"
 	"reel/browser/wire"
 )
 
@@ -27,6 +28,7 @@ type runArgs struct {
 	JUnit           string   `flag:"--junit" value:"file" help:"Write a JUnit XML report"`
 	Shard           shard    `flag:"--shard" value:"I/N" default:"1/1" help:"Run only part I of N, for a CI matrix"`
 	UpdateBaselines bool     `flag:"--update-baselines" help:"Have expect screenshot renew its baselines"`
+	LastPicture     bool     `flag:"--last-picture" help:"Wait for a last picture of even a script that passes within a second"`
 }
 
 // Service is a server that the program has for scripts. It runs if one of them mentions its variable, and that is not set.
@@ -100,6 +102,9 @@ func (args runArgs) options(c *command.Call) (Options, error) {
 	}
 	if args.UpdateBaselines {
 		options.Env = append(options.Env, "REEL_UPDATE_BASELINES=1")
+	}
+	if args.LastPicture {
+		options.Env = append(options.Env, live.LastPictureVariable+"=1")
 	}
 	if args.Jobs != nil {
 		if options.Jobs = *args.Jobs; options.Jobs == 0 {

@@ -30,7 +30,8 @@ function whyNoPicture(run: Run, step: Step, view: View): string {
   if (view === "Baseline") return "There was no baseline.";
   const isLater = step.time > (run.pictures.at(-1)?.time ?? Infinity);
   const isQuickPass = isLater && run.outcome === "passed" && step.time - run.started < 1000;
-  return `No picture of this moment.${isQuickPass ? " A script that passes within a second is not held up for one." : ""}`;
+  const hint = isQuickPass ? " A script that passes within a second waits for one only with --last-picture." : "";
+  return `No picture of this moment.${hint}`;
 }
 
 /** The large picture of one run, with the step's target marked. */

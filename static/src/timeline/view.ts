@@ -62,7 +62,7 @@ export class RunView {
     if (!a) return;
     this.rows = align(a, b);
     const kept = this.following ? undefined : this.rows.find(({ key }) => key === this.row?.key);
-    this.row = kept ?? this.rows.find((row) => row.difference) ?? this.fatalRow ?? this.rows.at(-1);
+    this.row = kept ?? this.rows.find((row) => row.difference) ?? this.fatalRow ?? this.lastRow;
     this.film.show(a);
     this.steps.show(this.rows, a, b);
     if (!kept) this.steps.select(this.row);
@@ -72,6 +72,12 @@ export class RunView {
   private get fatalRow(): Row | undefined {
     const step = this.a && fatalStep(this.a);
     return step && this.rows.find((row) => row.a === step);
+  }
+
+  /** A quick pass may have no picture of its last steps. */
+  private get lastRow(): Row | undefined {
+    const pictured = this.a?.outcome === "passed" ? this.rows.findLast((row) => row.a?.after) : undefined;
+    return pictured ?? this.rows.at(-1);
   }
 
   private get nextDifference(): Row | undefined {

@@ -51,7 +51,7 @@ func TestPicturesOfAClickThatScrollsAndLeadsToAnotherPage(t *testing.T) {
 func TestAPassShowsNoPictureForStepsAfterItsLast(t *testing.T) {
 	const log = `{"start":{"version":1},"time":1}
 {"command":{"id":1,"done":true,"time":1000,"ms":100},"time":1100}
-{"picture":{"time":1090,"file":"form"},"time":1090}
+{"picture":{"time":1090,"file":"form","view":{"arrived":-62135596800000}},"time":1090}
 {"command":{"id":2,"done":true,"time":1105,"ms":5},"time":1110}
 `
 	// A run that was killed had its screencast going, and so a page with no newer picture was still.

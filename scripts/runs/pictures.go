@@ -19,12 +19,12 @@ func (run *Run) choosePictures() {
 		if len(pictures) == 0 || run.Outcome == Passed && step.Remark == nil && step.Time > pictures[len(pictures)-1].Time {
 			continue
 		}
-		if before := countUntil(pictures, step.Time); before > 0 && pictures[before-1].Arrived >= arrived[step.Session] {
+		if before := countUntil(pictures, step.Time); before > 0 && !pictures[before-1].isOfPageBefore(arrived[step.Session]) {
 			step.Before = pictures[before-1].File
 		}
 		after := step.pictureAfter(pictures, later)
 		isOfLaterStep := step.Arrived != 0 && len(later) > 0 && after.Arrived > max(step.Arrived, later[0].Time)
-		if after.Arrived >= step.Arrived && !isOfLaterStep {
+		if !after.isOfPageBefore(step.Arrived) && !isOfLaterStep {
 			step.After = after.File
 		}
 		if step.Arrived != 0 {
@@ -32,6 +32,9 @@ func (run *Run) choosePictures() {
 		}
 	}
 }
+
+// isOfPageBefore is false where the arrival is not known, as for a page that was open before Reel attached to it.
+func (p Picture) isOfPageBefore(arrived int64) bool { return arrived > 0 && p.Arrived < arrived }
 
 // pictureAfter is the last frame before the next step, or else one that was being drawn by then.
 func (step *Step) pictureAfter(pictures []Picture, later []Step) Picture {
